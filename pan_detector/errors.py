@@ -1,0 +1,11 @@
+"""The one error that users are meant to see."""
+
+
+class PanDetectorError(Exception):
+    """Something that the user can mend. The message is one line and names the cause."""
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's error, short enough to quote in one of ours."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:200] if lines else type(error).__name__
