@@ -1,0 +1,1 @@
+"""Normalising text, with a map back to the user's characters."""

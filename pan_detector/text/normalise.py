@@ -1,0 +1,111 @@
+"""One plain line of text from any text, so that neither layout nor disguise reaches a model."""
+
+import html
+import unicodedata
+from dataclasses import dataclass
+
+import ftfy
+import regex
+
+from .mapped import Edit, Mapped
+from .scripts import fold
+from .swaps import Vocabulary, unswap
+
+_HIDDEN = r"\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\ufffd"
+# The soft hyphen and the C1 controls can be parts of mojibake, so they go only after it is mended.
+_INVISIBLE = regex.compile(rf"(?V1)[[{_HIDDEN}]--\xad]+")
+_CONTROL = regex.compile(r"(?V1)[[\p{Cc}\xad]--[\s\x1c-\x1f]]+")
+_VISIBLE = regex.compile(rf"[^\s\p{{Cc}}{_HIDDEN}]")
+_NON_ASCII_WORD = regex.compile(r"[!-~]{0,20}[^\x00-\x7f]{2,40}[!-~]{0,20}")
+_MOJIBAKE_LEAD = regex.compile(r"[ÂÃÄÅÐÑÎÏâãðï][^\x00-\x7f]")
+_ENTITY = regex.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{2,5}|#x[0-9a-fA-F]{2,4});")
+_TAG = regex.compile(r"</?(?:br|p|div|li|ul|ol|h[1-6]) ?/?>|\\n(?![a-z])", regex.IGNORECASE)
+_CLUSTER = regex.compile(r"\P{M}?\p{M}{1,30}|\p{Hangul}{2,30}|[^\x00-\x7f]")
+_STYLED = regex.compile(r"[\U0001d400-\U0001d7ff\uff01-\uff5e]")
+
+_LAYOUT = [
+    (regex.compile(pattern, regex.MULTILINE), new)
+    for pattern, new in [
+        (r"[\r\v\f\x1c-\x1f\x85\u2028\u2029]", "\n"),
+        (r"[^\S\n]{2,}|[^\S\n ]|\u2800+", " "),
+        # Markdown: fences and rules, line markers, links, emphasis.
+        (r"^ ?(?:```\w*|[-=_*]{3,}) ?$", ""),
+        (r"^ ?(?:(?:#{1,6}|[-*+•◦▪·]|>+) ){1,8}", ""),
+        (r"!?\[(?=[^\[\]\n]{1,200}\]\((?:http|/|#)[^()\s]{0,500}\))|\]\((?:http|/|#)[^()\s]{0,500}\)", ""),
+        (r"\*{2,}|_{2,}|~~|(?<![\w*])[*_](?=[^\s*_])|(?<=[^\s*_])[*_](?![\w*])|(?<=\s)#{2,6}(?= )", ""),
+        (r"(?<=\d)[º°o]/[₀0O]", "%"),  # UTS #39's prototype of the sign
+        (r"[‘’‚‛′`´ʼ]", "'"),
+        (r"[“”„‟″«»]|''", '"'),
+        (r"[‐‑‒–−]", "-"),
+        (r"[—―]+|-{2,}", " - "),
+        (r"\s{2,}|\n", " "),
+        (r"\A | \Z| (?=[,.;:!?]+(?: |\Z))", ""),
+    ]
+]
+
+
+@dataclass(frozen=True)
+class Normalised:
+    """`disguises` are ranges of the original that hid or imitated a character."""
+
+    mapped: Mapped
+    disguises: list[tuple[int, int]]
+
+    @property
+    def text(self) -> str:
+        return self.mapped.text
+
+
+def _nfkc(text: str) -> str:
+    return "'" if text == "´" else unicodedata.normalize("NFKC", text)
+
+
+def _hidden_in_words(text: str) -> list[tuple[int, int]]:
+    """Invisible runs next to a Latin, Greek or Cyrillic letter. In emoji and other scripts they do honest work."""
+
+    def is_letter(char: str) -> bool:
+        return char.isalpha() and char < "\u0530"
+
+    runs = (m.span() for m in _INVISIBLE.finditer(text) if m.start() and m[0] != "\ufffd")
+    return [(start, end) for start, end in runs if is_letter(text[start - 1]) or is_letter(text[end : end + 1])]
+
+
+def normalise(text: str, vocabulary: Vocabulary | None = None) -> Normalised:
+    """Without a vocabulary, ASCII swaps stay."""
+    mapped = Mapped.of(text)
+    disguises: list[tuple[int, int]] = []
+
+    def undo(edits: list[Edit]) -> Mapped:
+        disguises.extend(mapped.origin(start, end) for start, end, _ in edits)
+        return mapped.edit(edits)
+
+    if not text.isascii():
+        disguises += _hidden_in_words(text)
+        mapped = mapped.sub(_INVISIBLE, "")
+        if _MOJIBAKE_LEAD.search(mapped.text):
+            mapped = mapped.sub(_NON_ASCII_WORD, ftfy.fix_encoding)
+    mapped = mapped.sub(_ENTITY, html.unescape).sub(_TAG, "\n").sub(_CONTROL, "")
+    disguised = False
+    if not mapped.text.isascii():
+        mapped = mapped.sub(_INVISIBLE, "")
+        # A text set wholly in bold or wide letters means what NFKC says, not what it resembles.
+        if 2 * len(_STYLED.findall(mapped.text)) > len(mapped.text):
+            mapped = mapped.sub(_STYLED, _nfkc)
+        # Folding comes first, since NFKC turns some look-alikes into other letters; and again for those it uncovers.
+        edits, disguised = fold(mapped.text)
+        mapped = undo(edits).sub(_CLUSTER, _nfkc)
+        mapped = undo(fold(mapped.text, disguised)[0])
+    if vocabulary is not None:
+        mapped = undo(unswap(mapped.text, vocabulary, disguised))
+    for pattern, new in _LAYOUT:
+        mapped = mapped.sub(pattern, new)
+    return Normalised(mapped, sorted(set(disguises)))
+
+
+def head(text: str, visible: int) -> str:
+    """The text as far as its first `visible` visible characters, so that padding cannot push it out of reach."""
+    if len(text) > visible:
+        for count, char in enumerate(_VISIBLE.finditer(text), 1):
+            if count == visible:
+                return text[: char.end()]
+    return text

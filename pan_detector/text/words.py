@@ -1,0 +1,44 @@
+"""Counting and cutting by words."""
+
+import hashlib
+from itertools import islice
+
+import regex
+
+# In scripts written without spaces, two characters count as a word.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+WORD = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
+SENTENCE_BREAK = regex.compile(r"""(?<=[.!?]["')]?) (?=["'(]?\p{Lu})""")
+_SURROGATE = regex.compile(r"\p{Cs}")
+_NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{N}]+")
+
+
+def count_words(text: str) -> int:
+    return len(WORD.findall(text))
+
+
+def first_words(text: str, count: int) -> str:
+    """The text up to the end of its `count`-th word."""
+    end = 0
+    for word in islice(WORD.finditer(text), count):
+        end = word.end()
+    return text[:end]
+
+
+def without_surrogates(text: str) -> str:
+    """Lone surrogates cannot be encoded. Each becomes U+FFFD, so positions hold."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def letters_and_digits(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", text).lower()
+
+
+def digest(text: str) -> str:
+    """A 64-bit hash, in hexadecimal."""
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+def opening_key(text: str) -> str:
+    """The same for copies of a text that differ in layout or were cut at different lengths."""
+    return digest(letters_and_digits(text[:1000])[:60])
