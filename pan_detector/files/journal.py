@@ -1,0 +1,82 @@
+"""An answers file that grows in whole lines and can be resumed."""
+
+import json
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import PanDetectorError
+from .writing import json_line, locked, write_json
+
+log = logging.getLogger(__name__)
+
+
+class Journal:
+    """A file of answers, with a note beside it of the run that they belong to."""
+
+    def __init__(self, path: Path, run: Mapping[str, Any]) -> None:
+        self.path = path
+        self.note = path.with_name(f".{path.stem}.run")
+        self.run = run
+        self.failures: list[list[Any]] = []
+
+    def resume(self, ids: Iterable[Any]) -> int:
+        """Keep the lines that answer the start of `ids`, and count them. Another run's file is set aside."""
+        try:
+            noted = json.loads(self.note.read_bytes())
+            same, failures = noted["run"] == self.run, noted["failures"]
+        except (OSError, ValueError, KeyError, TypeError):
+            same = False
+        if not same and self.path.exists():
+            aside = self.path.with_name(f"{self.path.name}.previous")
+            log.warning("%s is from another input, model or settings; moved to %s", self.path, aside.name)
+            os.replace(self.path, aside)
+        kept = size = 0
+        with self.path.open("a+b") as file:
+            file.seek(0)
+            for line, expected in zip(file, ids, strict=False):
+                try:
+                    if not line.endswith(b"\n") or json.loads(line)["id"] != expected:
+                        break
+                except (ValueError, KeyError, TypeError):
+                    break
+                kept, size = kept + 1, size + len(line)
+            file.truncate(size)
+        self.failures = [failure for failure in failures if failure[0] < kept] if same else []
+        self._write_note()
+        return kept
+
+    def _write_note(self) -> None:
+        write_json(self.note, {"run": self.run, "failures": self.failures})
+
+    def note_failure(self, index: int, place: str, cause: str) -> None:
+        """Remember that answer number `index` is a stand-in, so that a resumed run reports it too."""
+        self.failures.append([index, place, cause])
+        self._write_note()
+
+    def append(self, answers: Iterable[Mapping[str, Any]]) -> None:
+        """After a failed write the file is cut back to its last whole line."""
+        content = b"".join(map(json_line, answers))
+        with self.path.open("ab", buffering=0) as file:
+            start, written = file.tell(), 0
+            try:
+                while written < len(content):
+                    written += file.write(content[written:])
+                os.fsync(file.fileno())
+            except OSError as error:
+                file.truncate(start + content.rfind(b"\n", 0, written) + 1)
+                message = f"{self.path}: cannot write: {error.strerror}; the same command resumes from here"
+                raise PanDetectorError(message) from error
+
+    def answers(self) -> Iterator[dict[str, Any]]:
+        with self.path.open("rb") as file:
+            yield from map(json.loads, file)
+
+
+@contextmanager
+def open_journal(path: Path, run: Mapping[str, Any]) -> Iterator[Journal]:
+    with locked(path.with_name(f".{path.stem}.lock"), path.parent):
+        yield Journal(path, run)

@@ -1,0 +1,27 @@
+"""Counting and reporting unusable input."""
+
+import logging
+
+from ..errors import PanDetectorError
+
+log = logging.getLogger(__name__)
+
+
+class Problems:
+    """Each problem is reported as it is found; with `strict`, the first one ends the run."""
+
+    def __init__(self, strict: bool = False) -> None:
+        self.strict = strict
+        self.count = 0
+
+    def add(self, place: str, cause: str) -> None:
+        if self.strict:
+            raise PanDetectorError(f"{place}: {cause}")
+        self.count += 1
+        log.warning("%s: %s", place, cause)
+
+
+def shown(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
