@@ -1,0 +1,1 @@
+"""PAN's formats and measures. Nothing here imports torch."""

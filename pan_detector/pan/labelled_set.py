@@ -1,0 +1,92 @@
+"""A dataset with its truth, in memory."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import PanDetectorError
+from ..files.problems import Problems, shown
+from ..files.writing import write_jsonl
+from ..text.labelled import HUMAN, MACHINE
+from .cases import Dataset
+from .layout import PAIR, Id, Keys
+from .truth import Truth
+
+_NOT_NOTES = {"id", "is_human", "label", "text", "generation", "human_text", "machine_text", *PAIR}
+
+
+@dataclass(frozen=True)
+class Item:
+    """One case, with a label for each of its texts."""
+
+    id: Id
+    texts: tuple[str, ...]
+    labels: tuple[int, ...]
+    notes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    items: list[Item]
+
+    @classmethod
+    def join(cls, dataset: Dataset, truth: Truth, problems: Problems) -> LabelledSet:
+        if dataset.is_pairs != truth.is_pairs:
+            kinds = ("pairs", "single texts") if dataset.is_pairs else ("single texts", "pairs")
+            raise PanDetectorError(f"{dataset.source.name}: different years: it holds {kinds[0]}, the truth {kinds[1]}")
+        known = truth.matcher()
+        cases = [
+            (case, known.get(case.id, known.get(str(case.id))))
+            for case in dataset
+            if case.texts and case.id is not None
+        ]
+        if all(key is None for _, key in cases):
+            raise PanDetectorError(f"{dataset.source.name}: none of its ids is in the truth")
+        items = []
+        for case, key in cases:
+            if key is None or case.id is None:
+                problems.add(case.place, f"the id {shown(case.id)} is not in the truth")
+                continue
+            y = truth.classes[key]
+            labels = ((MACHINE, HUMAN) if y else (HUMAN, MACHINE)) if truth.is_pairs else (y,)
+            notes = {name: value for name, value in truth.notes[key].items() if name not in _NOT_NOTES}
+            items.append(Item(case.id, case.texts, labels, notes))
+        return cls(items)
+
+    @classmethod
+    def read(
+        cls, dataset: Path, truth: Path, problems: Problems, keys: Keys, sample: int | None = None, seed: int = 0
+    ) -> LabelledSet:
+        return cls.join(Dataset(dataset, problems, keys, sample, seed), Truth.read(truth, problems, keys), problems)
+
+    @property
+    def is_pairs(self) -> bool:
+        return len(self.items[0].texts) == 2
+
+    def y(self) -> np.ndarray:
+        """For pairs, text1 is a machine's exactly when text2 is human."""
+        return np.array([item.labels[0] for item in self.items])
+
+    def write(self, folder: Path) -> None:
+        keys = PAIR if self.is_pairs else ("text",)
+
+        def truth(item: Item) -> dict[str, Any]:
+            flags = [label == HUMAN for label in item.labels]
+            return {
+                "id": item.id,
+                **item.notes,
+                **({"is_human": flags} if self.is_pairs else {"label": item.labels[0]}),
+            }
+
+        write_jsonl(folder / "truth.jsonl", map(truth, self.items))
+        write_jsonl(
+            folder / "dataset.jsonl", ({"id": i.id, **dict(zip(keys, i.texts, strict=True))} for i in self.items)
+        )
+
+
+def files_of(folder: Path) -> list[Path]:
+    return [folder / "dataset.jsonl", folder / "truth.jsonl"]
