@@ -1,0 +1,1 @@
+"""The open training corpus: pinned downloads and a reader for each publisher."""

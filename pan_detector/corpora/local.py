@@ -1,0 +1,27 @@
+"""Remembering where the corpus was written, so that evidence can quote it."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from ..files.places import cache_dir
+from ..files.writing import write_json
+
+
+def _note() -> Path:
+    return cache_dir() / "corpus.json"
+
+
+def remember(corpus: Path) -> None:
+    write_json(_note(), {"path": str(corpus.resolve())})
+
+
+def corpus_texts(ids: Collection[str]) -> dict[str, str]:
+    """Those of the texts that the corpus on this machine has. A text's id is its hash."""
+    try:
+        with Path(json.loads(_note().read_bytes())["path"]).open("rb") as lines:
+            # Lines start with {"id": "…", so most need no parsing.
+            wanted = (json.loads(line) for line in lines if line[8:24].decode("ascii", "replace") in ids)
+            return {record["id"]: record["text"] for record in wanted}
+    except (OSError, ValueError, KeyError):
+        return {}
