@@ -1,0 +1,1 @@
+"""Language models in, one per-token trace out."""

@@ -1,0 +1,43 @@
+"""What one pass of one LM leaves of one text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+# The cross columns are those of an instruct model q under its base model p, and zero for any other model.
+COLUMNS = ("gap", "log_prob", "rank", "entropy", "variance", "cross_entropy", "cross_variance")
+
+
+def checkpoints(tokens: int) -> list[int]:
+    """The token counts at which hidden states are summed."""
+    return [*range(8, min(tokens, 64), 8), *range(64, tokens, 32), tokens] if tokens else []
+
+
+@dataclass(frozen=True)
+class Trace:
+    ends: np.ndarray  # [tokens]: where each token ends in the text
+    statistics: np.ndarray  # [tokens, COLUMNS]; the likeliest token has rank 1
+    counts: np.ndarray  # [checkpoints]
+    sums: np.ndarray  # [checkpoints, layers, width]: running sums of hidden states, each scaled to unit RMS
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.statistics[:, COLUMNS.index(column)].astype(np.float64)
+
+    @property
+    def has_base(self) -> bool:
+        return bool(self["cross_entropy"].any())
+
+    def pooled(self) -> np.ndarray:
+        """Mean hidden states, [layers, width]."""
+        return np.asarray(self.sums[-1] / self.counts[-1], dtype=np.float32)
+
+    def prefix(self, characters: int) -> Trace:
+        """The trace of the text's first characters. Hidden states are pooled to the last checkpoint in them."""
+        tokens = max(int(np.searchsorted(self.ends, characters, side="right")), 1)
+        kept = max(int(np.searchsorted(self.counts, tokens, side="right")), 1)
+        return Trace(self.ends[:tokens], self.statistics[:tokens], self.counts[:kept], self.sums[:kept])
