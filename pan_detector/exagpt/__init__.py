@@ -1,0 +1,1 @@
+"""ExaGPT: span vectors, their datastore, and segmentation."""
