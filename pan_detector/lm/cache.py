@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import numpy as safetensors
 
 from ..files.writing import write_bytes
+from .ensemble import Traces, families
 from .spec import LanguageModel
 from .trace import Trace
 
@@ -18,29 +19,42 @@ _FIELDS = [field.name for field in fields(Trace)]
 
 
 class TraceCache:
-    def __init__(self, root: Path, family: Sequence[LanguageModel], precision: str) -> None:
-        settings = [_VERSION, precision, [[m.revision, m.fingerprint, m.layers, m.max_tokens] for m in family]]
-        self.folder = root / "traces" / hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
-        self.models = len(family)
+    def __init__(self, root: Path, models: Sequence[LanguageModel], precision: str) -> None:
+        self.labels: dict[Path, list[str]] = {}  # by folder
+        for family in families(models):
+            settings = [_VERSION, precision, [[m.revision, m.fingerprint, m.layers, m.max_tokens] for m in family]]
+            name = hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+            self.labels[root / "traces" / name] = [model.label for model in family]
 
-    def _path(self, text: str) -> Path:
+    def _files(self, text: str) -> list[tuple[Path, list[str]]]:
         name = hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:32]
-        return self.folder / name[:2] / name
+        return [(folder / name[:2] / name, labels) for folder, labels in self.labels.items()]
 
-    def get(self, text: str) -> list[Trace] | None:
-        """None for an entry that is missing or damaged."""
-        try:
-            content = self._path(text).read_bytes()
-        except OSError:
-            return None
-        if hashlib.sha256(content[32:]).digest() != content[:32]:
-            return None
-        arrays = safetensors.load(content[32:])
-        return [Trace(*(arrays[f"{m}.{name}"] for name in _FIELDS)) for m in range(self.models)]
+    def get(self, text: str) -> Traces | None:
+        """None if an entry is missing or damaged."""
+        traces = {}
+        for path, labels in self._files(text):
+            try:
+                content = path.read_bytes()
+            except OSError:
+                return None
+            if hashlib.sha256(content[32:]).digest() != content[:32]:
+                return None
+            arrays = safetensors.load(content[32:])
+            traces |= {label: Trace(*(arrays[f"{m}.{name}"] for name in _FIELDS)) for m, label in enumerate(labels)}
+        return traces
 
-    def put(self, text: str, traces: list[Trace]) -> None:
-        arrays = {
-            f"{m}.{n}": np.ascontiguousarray(getattr(trace, n)) for m, trace in enumerate(traces) for n in _FIELDS
-        }
-        content = safetensors.save(arrays)
-        write_bytes(self._path(text), [hashlib.sha256(content).digest(), content])
+    def put(self, text: str, traces: Traces) -> None:
+        for path, labels in self._files(text):
+            arrays = {f"{m}.{name}": getattr(traces[label], name) for m, label in enumerate(labels) for name in _FIELDS}
+            content = safetensors.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+            write_bytes(path, [hashlib.sha256(content).digest(), content])
+
+    def through(self, texts: Sequence[str], trace: Callable[[Sequence[str]], list[Traces]]) -> list[Traces]:
+        """The texts' traces; those that the cache lacks are computed and kept."""
+        found = {text: traces for text in texts if (traces := self.get(text))}
+        if missing := [text for text in dict.fromkeys(texts) if text not in found]:
+            for text, traces in zip(missing, trace(missing), strict=True):
+                self.put(text, traces)
+                found[text] = traces
+        return [found[text] for text in texts]

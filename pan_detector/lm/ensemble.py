@@ -1,18 +1,18 @@
 """All the LMs of a model: loaded when first needed, in turns where they do not fit together."""
 
 import gc
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
 import psutil
 import torch
 
-from .cache import TraceCache
 from .hardware import Hardware
 from .hub import fetch
 from .spec import LanguageModel
 from .trace import Trace
 from .tracer import Tracer
+
+Traces = dict[str, Trace]  # by LM label
 
 
 def families(models: Sequence[LanguageModel]) -> list[list[LanguageModel]]:
@@ -21,10 +21,10 @@ def families(models: Sequence[LanguageModel]) -> list[list[LanguageModel]]:
 
 
 class Ensemble:
-    def __init__(self, models: Sequence[LanguageModel], hardware: Hardware, cache: Path | None = None) -> None:
+    def __init__(self, models: Sequence[LanguageModel], hardware: Hardware) -> None:
         self.families = families(models)
+        self.labels = [model.label for family in self.families for model in family]
         self.hardware = hardware
-        self.caches = [TraceCache(cache, family, hardware.precision) if cache else None for family in self.families]
         self.loaded: dict[int, Tracer] = {}
         self.order = list(range(len(self.families)))
 
@@ -45,18 +45,16 @@ class Ensemble:
             self.loaded[index] = Tracer(self.families[index], self.hardware)
         return self.loaded[index]
 
-    def trace(self, texts: Sequence[str]) -> list[dict[str, Trace]]:
-        """For each non-empty text, its traces by LM label."""
-        result: list[dict[str, Trace]] = [{} for _ in texts]
-        for index in self.order:
-            cache = self.caches[index]
-            found = {text: cache.get(text) if cache else None for text in texts}
-            if missing := [text for text, traces in found.items() if traces is None]:
-                for text, traces in zip(missing, self.tracer(index).trace(missing), strict=True):
-                    found[text] = traces
-                    if cache:
-                        cache.put(text, traces)
-            for text, by_label in zip(texts, result, strict=True):
-                by_label.update(zip((m.label for m in self.families[index]), found[text] or [], strict=True))
+    def trace(self, texts: Sequence[str]) -> list[Traces]:
+        """For each non-empty text, its whole traces."""
+        found = {index: self.tracer(index).trace(texts) for index in self.order}
         self.order.reverse()  # the next chunk starts with the LMs that are still loaded
-        return result
+        return [self._labelled([t for index in sorted(found) for t in found[index][i]]) for i in range(len(texts))]
+
+    def trace_until(self, texts: Sequence[str], settled: Callable[[int, Traces], bool]) -> list[Traces]:
+        """For an ensemble of one family: each text's traces up to the stop at which it is settled."""
+        found = self.tracer(0).trace(texts, lambda i, traces: settled(i, self._labelled(traces)))
+        return list(map(self._labelled, found))
+
+    def _labelled(self, traces: list[Trace]) -> Traces:
+        return dict(zip(self.labels, traces, strict=True))

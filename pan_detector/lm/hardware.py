@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 
 from ..errors import PanDetectorError
+from ..executor import Executor, Work
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -41,9 +43,22 @@ class Hardware:
             raise PanDetectorError(f"unknown precision {precision!r}: use auto, {', '.join(_DTYPES)}")
         return cls(chosen, precision)
 
+    @classmethod
+    def of_workers(cls, executor: Executor, device: str, precision: str) -> Hardware:
+        """What one worker chooses. All then use it, so that their answers agree."""
+        return executor.spread(partial(_choosing, device, precision))([None])[0]
+
+    def __str__(self) -> str:
+        return f"device {self.device}, precision {self.precision}"
+
     @property
     def dtype(self) -> torch.dtype:
         return _DTYPES[self.precision]
+
+    @property
+    def gpu(self) -> int | None:
+        """The number of the CUDA device."""
+        return self.device.index or 0 if self.device.type == "cuda" else None
 
     @property
     def packs_weights(self) -> bool:
@@ -53,5 +68,19 @@ class Hardware:
         return self.device.type == "cpu" and is_x86 and is_native
 
     @property
+    def padding(self) -> int:
+        """Texts are padded to a multiple of this many tokens."""
+        return 8 if self.device.type == "cpu" else 64
+
+    @property
     def batch_tokens(self) -> int:
         return 1024 if self.device.type == "cpu" else 8192
+
+    @property
+    def chunk(self) -> int:
+        """Texts to score before answers are written. On a GPU, LMs may have to be swapped for each chunk."""
+        return 32 if self.device.type == "cpu" else 512
+
+
+def _choosing(device: str, precision: str) -> Work[None, Hardware]:
+    return lambda _: [Hardware.choose(device, precision)]

@@ -45,7 +45,7 @@ def cached(model: Checkpoint) -> Path | None:
 def _unavailable(model: Checkpoint, error: Exception) -> PanDetectorError:
     if isinstance(error, GatedRepoError):
         return PanDetectorError(
-            f"{model.name} is gated: accept its licence at https://huggingface.co/{model.name}, then run `hf auth login`"
+            f"{model.name} is gated: accept its licence at https://huggingface.co/{model.name} and run `hf auth login`"
         )
     return PanDetectorError(f"{model.name} is not on this machine and cannot be fetched: {first_line(error)}")
 

@@ -8,6 +8,13 @@ import numpy as np
 
 # The cross columns are those of an instruct model q under its base model p, and zero for any other model.
 COLUMNS = ("gap", "log_prob", "rank", "entropy", "variance", "cross_entropy", "cross_variance")
+# The token counts at which reading may end early, if enough of the text is left to make that worth asking.
+STOPS = (64, 128)
+_LEFT = 32
+
+
+def stops(tokens: int) -> list[int]:
+    return [stop for stop in STOPS if stop + _LEFT <= tokens]
 
 
 def checkpoints(tokens: int) -> list[int]:
@@ -36,8 +43,8 @@ class Trace:
         """Mean hidden states, [layers, width]."""
         return np.asarray(self.sums[-1] / self.counts[-1], dtype=np.float32)
 
-    def prefix(self, characters: int) -> Trace:
+    def prefix(self, characters: int, most_tokens: int | None = None) -> Trace:
         """The trace of the text's first characters. Hidden states are pooled to the last checkpoint in them."""
-        tokens = max(int(np.searchsorted(self.ends, characters, side="right")), 1)
+        tokens = max(int(np.searchsorted(self.ends[:most_tokens], characters, side="right")), 1)
         kept = max(int(np.searchsorted(self.counts, tokens, side="right")), 1)
         return Trace(self.ends[:tokens], self.statistics[:tokens], self.counts[:kept], self.sums[:kept])

@@ -1,6 +1,10 @@
 """Passing texts through a base LM and its instruct versions."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,33 +15,29 @@ from .loading import load
 from .network import Network
 from .spec import LanguageModel
 from .statistics import reduce
-from .trace import Trace, checkpoints
+from .trace import STOPS, Trace, checkpoints, stops
 
+# Given a text's index and its traces up to a stop: whether to read no further.
+Settled = Callable[[int, list[Trace]], bool]
 _LOGITS_AT_ONCE = 7_900_000  # under glibc's largest mmap threshold, so that the buffer is reused
-_MOST_PADDING = 0.08
 
 
-def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Indices in batches of like length, each within `budget` padded tokens unless it is one text."""
-    batch: list[int] = []
-    for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
-        if batch:
-            width = lengths[batch[0]]
-            if (len(batch) + 1) * width > budget or width - lengths[i] > max(8, _MOST_PADDING * width):
-                yield batch
-                batch = []
-        batch.append(i)
-    if batch:
-        yield batch
+@dataclass
+class _Text:
+    """A text whose trace grows block by block."""
 
+    index: int
+    ids: list[int]
+    ends: np.ndarray
+    statistics: list[np.ndarray] = field(default_factory=list)  # [models, tokens, COLUMNS]
+    states: list[list[torch.Tensor]] = field(default_factory=list)  # for each model, [positions, layers, width]
 
-def _running_sums(layers: list[torch.Tensor], row: int, counts: list[int]) -> np.ndarray:
-    if not layers:
-        return np.zeros((len(counts), 0, 0), np.float32)
-    # Position 0 is the start token. Unit RMS keeps the few huge activations from drowning the rest.
-    states = torch.stack([layer[row, 1 : counts[-1] + 1] for layer in layers], 1).float()
-    states = states * states.square().mean(2, keepdim=True).clamp_min(1e-12).rsqrt()
-    return states.cumsum(0)[[count - 1 for count in counts]].cpu().numpy()
+    def traces(self, tokens: int) -> list[Trace]:
+        counts = checkpoints(tokens)
+        statistics = np.concatenate(self.statistics, 1)[:, :tokens]
+        # Position 0 is the start token.
+        sums = [torch.cat(blocks)[1:].cumsum(0)[[n - 1 for n in counts]] for blocks in zip(*self.states, strict=True)]
+        return [Trace(self.ends[:tokens], statistics[m], np.array(counts), s.cpu().numpy()) for m, s in enumerate(sums)]
 
 
 class Tracer:
@@ -55,54 +55,72 @@ class Tracer:
         self.start = next(token for token in starts if token is not None)
         self.budget = hardware.batch_tokens
 
-    def trace(self, texts: Sequence[str]) -> list[list[Trace]]:
-        """For each non-empty text, a trace from each LM."""
-        # A special token that is written out in a text is plain characters.
-        encoded = self.tokenizer(
-            list(texts), add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True
-        )
-        ids = [row[: self.max_tokens] for row in encoded["input_ids"]]
-        ends = [np.array([end for _, end in row[: self.max_tokens]], np.int32) for row in encoded["offset_mapping"]]
+    def tokenize(self, text: str) -> tuple[list[int], np.ndarray]:
+        """The tokens that are read, and where each ends. A special token that is written out is plain characters."""
+        found = self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True)
+        ends = [end for _, end in found["offset_mapping"][: self.max_tokens]]
+        return found["input_ids"][: self.max_tokens], np.array(ends, np.int32)
+
+    def _blocks(self, tokens: int) -> tuple[int, ...]:
+        """The positions at which blocks begin and end. They depend on the text alone, and so does its rounding."""
+        step = self.hardware.padding
+        return 0, *(stop + 1 for stop in stops(tokens)), min(-(-tokens // step) * step, self.max_tokens) + 1
+
+    def trace(self, texts: Sequence[str], settled: Settled | None = None) -> list[list[Trace]]:
+        """For each non-empty text, a trace from each LM: whole, or up to the stop at which it was settled."""
+        tokenized = [self.tokenize(text) for text in texts]
+        alike = defaultdict(list)
+        for i, (ids, _) in enumerate(tokenized):
+            alike[self._blocks(len(ids))].append(i)
         traces: dict[int, list[Trace]] = {}
-        while len(traces) < len(ids):
-            left = [i for i in range(len(ids)) if i not in traces]
-            for batch in batches([len(ids[i]) + 1 for i in left], self.budget):
-                rows = [left[i] for i in batch]
+        for blocks, left in alike.items():
+            width = blocks[-1] if len(blocks) == 2 else max(STOPS[0], blocks[-1] // 4)
+            while left:
+                batch = left[: max(self.budget // width, 1)]
                 try:
-                    traces.update(zip(rows, self._batch([ids[i] for i in rows], [ends[i] for i in rows]), strict=True))
+                    traces |= self._batch([_Text(i, *tokenized[i]) for i in batch], blocks, settled)
                 except torch.OutOfMemoryError:
-                    if len(rows) == 1:
+                    if len(batch) == 1:
                         raise
-                    self.budget = len(rows) * (len(ids[rows[0]]) + 1) // 2
-                    break
-        return [traces[i] for i in range(len(ids))]
+                    self.budget = len(batch) // 2 * width
+                else:
+                    left = left[len(batch) :]
+        return [traces[i] for i in range(len(texts))]
 
     @torch.inference_mode()
-    def _batch(self, ids: list[list[int]], ends: list[np.ndarray]) -> list[list[Trace]]:
-        lengths = [len(row) for row in ids]
-        width = max(lengths)
+    def _batch(self, texts: list[_Text], blocks: Sequence[int], settled: Settled | None) -> dict[int, list[Trace]]:
+        memories = [network.memory() if len(blocks) > 2 else None for network in self.networks]
+        done = {}
+        for start, end in pairwise(blocks):
+            self._block(texts, start, end, memories)
+            if settled and end < blocks[-1]:
+                so_far = {text.index: text.traces(end - 1) for text in texts}
+                done |= {i: traces for i, traces in so_far.items() if settled(i, traces)}
+                rows = [row for row, text in enumerate(texts) if text.index not in done]
+                if not (texts := [texts[row] for row in rows]):
+                    break
+                for memory in memories:
+                    memory.batch_select_indices(torch.tensor(rows, device=self.hardware.device))
+        return done | {text.index: text.traces(len(text.ids)) for text in texts}
+
+    def _block(self, texts: list[_Text], start: int, end: int, memories: list[Any]) -> None:
+        """Read positions `start` to `end`. Padding is on the right, where a causal model never looks."""
         device = self.hardware.device
-        tokens = torch.tensor([[self.start, *row] + [self.start] * (width - len(row)) for row in ids], device=device)
-        real = torch.arange(width, device=device) < torch.tensor(lengths, device=device)[:, None]
-        counts = [checkpoints(length) for length in lengths]
+        padded = [[self.start, *text.ids, *[self.start] * end][start : end + 1] for text in texts]
+        tokens = torch.tensor(padded, device=device)
+        counts = [min(len(text.ids), end) - start for text in texts]
+        real = torch.arange(end - start, device=device) < torch.tensor(counts, device=device)[:, None]
+        read = [network.states(tokens[:, :-1], memory) for network, memory in zip(self.networks, memories, strict=True)]
+        last, targets = [final[real] for final, _ in read], tokens[:, 1:][real]
 
-        last, sums = [], []
-        for network in self.networks:
-            final, layers = network.states(tokens)
-            last.append(final[:, :-1][real])
-            sums.append([_running_sums(layers, row, counts[row]) for row in range(len(ids))])
-
-        targets = tokens[:, 1:][real]
         step = max(_LOGITS_AT_ONCE // self.networks[0].vocabulary, 32) * (1 if device.type == "cpu" else 8)
-        blocks = []
+        parts = []
         for part in (slice(i, i + step) for i in range(0, len(targets), step)):
             logits = [network.logits(x[part], targets[part]) for network, x in zip(self.networks, last, strict=True)]
-            blocks.append(reduce(logits, targets[part]))
-        statistics = np.concatenate(blocks, 1)
+            parts.append(reduce(logits, targets[part]))
+        statistics = np.concatenate(parts, 1)
         if not np.isfinite(statistics).all():
             raise PanDetectorError(f"an LM overflowed in {self.hardware.precision}; try --precision fp32")
-        per_text = np.split(statistics, np.cumsum(lengths)[:-1], 1)
-        return [
-            [Trace(ends[row], per_text[row][m], np.array(counts[row]), sums[m][row]) for m in range(len(self.networks))]
-            for row in range(len(ids))
-        ]
+        for row, own in enumerate(np.split(statistics, np.cumsum(counts)[:-1], 1)):
+            texts[row].statistics.append(own)
+            texts[row].states.append([pooled[row] for _, pooled in read])

@@ -8,15 +8,15 @@ from .reading import Features, Reading
 BUCKETS = (10, 100, 1000)
 
 
+def bucket_shares(trace: Trace) -> Features:
+    shares = np.bincount(np.searchsorted(BUCKETS, trace["rank"]), minlength=4) / len(trace)
+    return dict(zip(("top_10", "top_100", "top_1000", "beyond"), shares, strict=True))
+
+
 def _statistics(trace: Trace) -> Features:
-    rank = trace["rank"]
-    shares = np.bincount(np.searchsorted(BUCKETS, rank), minlength=4) / len(rank)
-    log_rank = np.log(rank).mean()
-    return {
-        "log_rank": log_rank,
-        "log_rank_ratio": log_rank / max(-trace["log_prob"].mean(), 1e-6),
-        **dict(zip(("top_10", "top_100", "top_1000", "beyond"), shares, strict=True)),
-    }
+    log_rank = np.log(trace["rank"]).mean()
+    ratio = log_rank / max(-trace["log_prob"].mean(), 1e-6)
+    return {"log_rank": log_rank, "log_rank_ratio": ratio, **bucket_shares(trace)}
 
 
 def compute(reading: Reading) -> Features:

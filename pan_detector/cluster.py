@@ -1,0 +1,72 @@
+"""Spreading work over a Ray cluster. Nodes share no disk; each needs this release of the package."""
+
+import logging
+import os
+import uuid
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import __version__, runtime
+from .errors import ClusterError, PanDetectorError, first_line
+from .executor import Item, Result, Work
+
+_MOST_CORES = 4  # for one worker; matrix products gain little from more
+_RETRIES = 10
+_made: dict[str, Any] = {}  # in a worker: the work that it was last given
+
+
+def _run(key: str, make: list[Any], version: str, items: Sequence[Any]) -> Any:
+    """A task. `make` holds a reference, so that only a worker's first task fetches it."""
+    import ray
+
+    if version != __version__:
+        raise PanDetectorError(f"a Ray node has pan-detector {__version__}, and the driver has {version}")
+    if key not in _made:
+        _made.clear()
+        runtime.prepare()
+        _made[key] = ray.get(make[0])()
+    return _made[key](items)
+
+
+class Cluster:
+    """Work goes out as tasks, which Ray runs again elsewhere if their worker or node dies."""
+
+    def __init__(self, address: str) -> None:
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        try:
+            import ray
+        except ImportError:
+            raise PanDetectorError("--ray needs Ray: install pan-detector with its `ray` extra") from None
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, ignore_reinit_error=True)
+        except Exception as error:  # gRPC and Ray each have their own
+            raise PanDetectorError(f"--ray {address}: cannot connect: {first_line(error)}") from error
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
+        if not cores:
+            raise PanDetectorError(f"--ray {address}: the cluster has no CPUs")
+        if gpus := int(sum(node.get("GPU", 0) for node in nodes)):
+            self.workers, needs = gpus, {"num_gpus": 1, "num_cpus": 1}
+        else:
+            share = min(*cores, _MOST_CORES)
+            self.workers, needs = sum(count // share for count in cores), {"num_cpus": share}
+        self._ray = ray
+        # max_calls=0 keeps a GPU's worker, and its LMs, from one task to the next.
+        self._task = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run)
+
+    def spread(self, make: Callable[[], Work[Item, Result]]) -> Work[Item, Result]:
+        ray, key = self._ray, uuid.uuid4().hex
+        stored = [ray.put(make)]
+
+        def work(items: Sequence[Item]) -> list[Result]:
+            size = max(-(-len(items) // self.workers), 1)
+            parts = (list(items[i : i + size]) for i in range(0, len(items), size))
+            try:
+                results = ray.get([self._task.remote(key, stored, __version__, part) for part in parts])
+            except ray.exceptions.RayTaskError as error:
+                raise PanDetectorError(first_line(error.cause)) from error
+            except ray.exceptions.RayError as error:
+                raise ClusterError(f"the Ray cluster failed: {first_line(error)}") from error
+            return [result for part in results for result in part]
+
+        return work
