@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import faiss
 import numpy as np
 
-from .datastore import Datastore, Passage, pack, unpack
+from . import indexes
+from .datastore import Datastore, Passage
+from .exact import TokenStore
+from .ids import pack, unpack
 from .settings import SpanSettings
-from .vectors import Projection, span_vectors
+from .vectors import Projection, all_spans, span_vectors
 
-_FLAT_UP_TO = 20_000
-_ADDED_AT_ONCE = 200_000
+_ADDED_AT_ONCE = 100_000
 
 
 def balanced_spans(
     passages: Sequence[Passage], sizes: np.ndarray, settings: SpanSettings, rng: np.random.Generator
-) -> np.ndarray:
-    """Sorted span ids: for each source and length, as many human as machine. `sizes` are token counts.
+) -> tuple[np.ndarray, float]:
+    """Sorted span ids, as many human as machine for each source and length; and the share that `max_spans` left.
 
-    Sources that have one class only are balanced against each other.
+    `sizes` are token counts. Sources that have one class only are balanced against each other.
     """
     members: dict[str | None, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     classes = {(passage.source, passage.label) for passage, size in zip(passages, sizes, strict=True) if size}
@@ -41,7 +44,7 @@ def balanced_spans(
                 owner = np.searchsorted(counts.cumsum(), chosen, side="right")
                 starts = chosen - (counts.cumsum() - counts)[owner]
                 ids.append(pack(np.array(side)[owner], starts, np.full(wanted, length)))
-    return np.sort(np.concatenate(ids))
+    return np.sort(np.concatenate(ids)), share
 
 
 def stored_vectors(ids: np.ndarray, tokens: Sequence[np.ndarray]) -> np.ndarray:
@@ -50,6 +53,23 @@ def stored_vectors(ids: np.ndarray, tokens: Sequence[np.ndarray]) -> np.ndarray:
     owners, firsts = np.unique(texts, return_index=True)
     parts = zip(owners, np.split(starts, firsts[1:]), np.split(lengths, firsts[1:]), strict=True)
     return np.concatenate([span_vectors(tokens[owner], *spans) for owner, *spans in parts])
+
+
+def _counts(ids: np.ndarray, passages: Sequence[Passage], max_length: int) -> np.ndarray:
+    texts, _, lengths = unpack(ids)
+    cells = np.array([passage.label for passage in passages], int)[texts] * max_length + lengths - 1
+    return np.bincount(cells, minlength=2 * max_length).reshape(2, max_length)
+
+
+def _filled(
+    start: faiss.Index, ids: np.ndarray, tokens: Sequence[np.ndarray], gpu: int | None, first_text: int = 0
+) -> faiss.Index:
+    """A copy of the index with these spans too."""
+    index = indexes.copy(start) if gpu is None else indexes.to_gpu(start, gpu)
+    for i in range(0, len(ids), _ADDED_AT_ONCE):
+        part = ids[i : i + _ADDED_AT_ONCE]
+        index.add_with_ids(stored_vectors(part, tokens), part + (first_text << 32))
+    return index if gpu is None else faiss.index_gpu_to_cpu(index)
 
 
 class Builder:
@@ -62,31 +82,48 @@ class Builder:
         projection: Projection,
         settings: SpanSettings,
         seed: int,
+        gpu: int | None = None,
     ) -> None:
         self.passages, self.tokens, self.projection = passages, tokens, projection
         self.settings, self.seed = settings, seed
+        self.gpu = gpu if indexes.uses_gpu(settings, gpu) else None
         self.sizes = np.array([len(text) for text in tokens])
-        self.empty = self._empty_index()
+        self.empty = None if settings.index == "exact" else self._empty_index()
 
-    def _spans(self, used: np.ndarray) -> np.ndarray:
+    def _spans(self, used: np.ndarray) -> tuple[np.ndarray, float]:
         return balanced_spans(self.passages, self.sizes * used, self.settings, np.random.default_rng(self.seed))
 
-    def _empty_index(self) -> np.ndarray:
-        ids = self._spans(np.ones(len(self.sizes), bool))
-        width = self.projection.matrix.shape[1]
-        lists = 2 ** round(np.log2(2 * np.sqrt(max(len(ids), 1))))
-        kind = "IDMap,Flat" if len(ids) <= _FLAT_UP_TO else f"IVF{lists},PQ{width // 2}x4fs"
-        index = faiss.index_factory(width, kind, faiss.METRIC_INNER_PRODUCT)
+    def _empty_index(self) -> faiss.Index:
+        ids, _ = self._spans(np.ones(len(self.sizes), bool))
+        index = indexes.empty(len(ids), self.projection.matrix.shape[1], self.settings)
         if not index.is_trained:
-            sample = np.sort(np.random.default_rng(self.seed).permutation(ids)[: 64 * lists])
-            index.train(stored_vectors(sample, self.tokens))
-        return np.asarray(faiss.serialize_index(index))
+            sample = np.random.default_rng(self.seed).permutation(ids)[: 64 * indexes.list_count(len(ids))]
+            index.train(stored_vectors(np.sort(sample), self.tokens))
+        return index
 
     def build(self, used: np.ndarray) -> Datastore:
         """`used` marks the texts to store."""
-        ids = self._spans(used)
-        index = faiss.deserialize_index(self.empty)
-        for i in range(0, len(ids), _ADDED_AT_ONCE):
-            part = ids[i : i + _ADDED_AT_ONCE]
-            index.add_with_ids(stored_vectors(part, self.tokens), part)
-        return Datastore(index, self.projection, self.passages, self.settings)
+        settings, (ids, share) = self.settings, self._spans(used)
+        return Datastore(
+            settings,
+            self.projection,
+            self.passages,
+            _counts(ids, self.passages, settings.max_length),
+            share,
+            None if self.empty is None else _filled(self.empty, ids, self.tokens, self.gpu),
+            TokenStore.of(self.tokens, ids, settings.max_length) if settings.keeps_tokens else None,
+        )
+
+
+def extended(store: Datastore, passages: Sequence[Passage], tokens: Sequence[np.ndarray], seed: int) -> Datastore:
+    """A store with these texts too, sampled as densely as its own."""
+    longest, rng = store.settings.max_length, np.random.default_rng(seed)
+    ids = np.concatenate([pack(i, *all_spans(len(text), longest)) for i, text in enumerate(tokens)])
+    ids = ids[rng.random(len(ids)) < store.share]
+    return replace(
+        store,
+        passages=[*store.passages, *passages],
+        counts=store.counts + _counts(ids, passages, longest),
+        index=None if store.index is None else _filled(store.index, ids, tokens, None, len(store.passages)),
+        tokens=store.tokens and store.tokens.followed_by(TokenStore.of(tokens, ids, longest)),
+    )

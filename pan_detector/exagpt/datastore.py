@@ -1,30 +1,26 @@
-"""Labelled spans in a FAISS index. A span's id is its pointer: text, first token, length."""
+"""Labelled spans, and their votes on a text's spans."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import faiss
 import numpy as np
 from safetensors import numpy as safetensors
 
-from ..files.writing import write_bytes, write_jsonl
+from ..files.writing import write_bytes, write_json, write_jsonl
+from . import indexes
+from .exact import NO_MATCH, TokenStore
+from .ids import unpack
 from .segment import segment, span_scores
 from .settings import SpanSettings
 from .vectors import Projection, all_spans, span_vectors
 
-_QUERIES_AT_ONCE = 20_000
-
-
-def pack(text: int | np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    return np.asarray(np.asarray(text, np.int64) << 32 | starts.astype(np.int64) << 8 | lengths)
-
-
-def unpack(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return ids >> 32, ids >> 8 & 0xFFFFFF, ids & 0xFF
+_TOKENS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -58,50 +54,108 @@ class Matches:
         return float(self.p[self.segmentation(alpha)].mean()) if len(self.starts) else 0.5
 
 
+def _first_of_each_passage(ids: np.ndarray) -> np.ndarray:
+    texts = unpack(ids)[0]
+    order = np.argsort(texts, axis=1, kind="stable")
+    is_first = np.empty(ids.shape, bool)
+    np.put_along_axis(is_first, order, np.diff(np.take_along_axis(texts, order, 1), prepend=-2) != 0, 1)
+    return is_first
+
+
+def _best(similarities: np.ndarray, ids: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    order = np.argsort(-similarities, axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(similarities, order, 1), np.take_along_axis(ids, order, 1)
+
+
+@dataclass(frozen=True)
 class Datastore:
-    def __init__(
-        self, index: faiss.Index, projection: Projection, passages: Sequence[Passage], settings: SpanSettings
-    ) -> None:
-        self.index = index
-        self.projection = projection
-        self.passages = passages
-        self.settings = settings
-        self.labels = np.array([passage.label for passage in passages])
-        if (lists := faiss.try_extract_index_ivf(index)) is not None:
-            lists.nprobe = settings.probes
+    """An exact store has `tokens` alone, a compressed one `index` alone, and one that re-ranks has both."""
+
+    settings: SpanSettings
+    projection: Projection
+    passages: Sequence[Passage]
+    counts: np.ndarray  # [labels, lengths]: stored spans
+    share: float  # of its texts' spans that the store was to keep
+    index: faiss.Index | None
+    tokens: TokenStore | None
+
+    def __post_init__(self) -> None:
+        if self.index is not None and (lists := faiss.try_extract_index_ivf(self.index)) is not None:
+            lists.nprobe = self.settings.probes
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array([passage.label for passage in self.passages])
+
+    def on(self, gpu: int | None) -> Datastore:
+        """The same store, searched on that GPU if FAISS can."""
+        if self.index is None or not indexes.uses_gpu(self.settings, gpu):
+            return self
+        return replace(self, index=indexes.to_gpu(self.index, gpu))
+
+    def _nearest(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        settings, k = self.settings, self.settings.neighbours
+        if self.index is None:
+            assert self.tokens is not None
+            return self.tokens.search(tokens, k, settings.one_per_passage)
+        queries = span_vectors(tokens, *all_spans(len(tokens), settings.max_length))
+        similarities, ids = self.index.search(queries, max(settings.candidates, k))
+        if self.tokens is not None:
+            similarities, ids = _best(self.tokens.cosines(queries, ids), ids, ids.shape[1])
+        if settings.one_per_passage:
+            is_first = _first_of_each_passage(ids)
+            return _best(np.where(is_first, similarities, NO_MATCH), np.where(is_first, ids, -1), k)
+        return similarities[:, :k], ids[:, :k]
 
     def match(self, tokens: np.ndarray) -> Matches:
         """Search every span of a text, given its projected token vectors."""
-        k = self.settings.neighbours
-        starts, lengths = all_spans(len(tokens), self.settings.max_length)
+        k, longest = self.settings.neighbours, self.settings.max_length
+        starts, lengths = all_spans(len(tokens), longest)
         similarities, ids = np.zeros((len(starts), k), np.float32), np.full((len(starts), k), -1)
-        if self.index.ntotal >= k:  # fewer spans than k would give every query the same votes
-            for i in range(0, len(starts), _QUERIES_AT_ONCE):
-                part = slice(i, i + _QUERIES_AT_ONCE)
-                first, last = starts[part][0], starts[part][-1] + self.settings.max_length
-                queries = span_vectors(tokens[first:last], starts[part] - first, lengths[part])
-                similarities[part], ids[part] = self.index.search(queries, k)
+        if self.counts.sum() >= k:  # fewer spans than k would give every query the same votes
+            for first in range(0, len(tokens), _TOKENS_AT_ONCE):
+                low, high = np.searchsorted(starts, [first, first + _TOKENS_AT_ONCE])
+                nearest = self._nearest(tokens[first : first + _TOKENS_AT_ONCE + longest])
+                similarities[low:high], ids[low:high] = (part[: high - low] for part in nearest)
         found = ids >= 0
         similarities = np.where(found, similarities.clip(-1, 1), 0)
-        votes = np.zeros(ids.shape)
-        votes[found] = self.labels[unpack(ids[found])[0]]
-        voters = np.maximum(found.sum(1), 1)
-        p = np.where(found.any(1), votes.sum(1) / voters, 0.5)
-        return Matches(starts, lengths, ids, similarities, p, similarities.sum(1) / voters)
+        reliability = similarities.sum(1) / np.maximum(found.sum(1), 1)
+        return Matches(starts, lengths, ids, similarities, self._votes(ids), reliability)
+
+    def _votes(self, ids: np.ndarray) -> np.ndarray:
+        """Where added texts have made a class larger, its votes weigh less. In a balanced store each weighs 1."""
+        found = ids >= 0
+        texts, _, lengths = unpack(ids[found])
+        labels = self._labels[texts]
+        weights, machine = np.zeros(ids.shape), np.zeros(ids.shape)
+        weights[found] = (self.counts.mean(0) / np.maximum(self.counts, 1))[labels, lengths - 1]
+        machine[found] = labels
+        totals = weights.sum(1)
+        return np.divide((weights * machine).sum(1), totals, out=np.full(len(ids), 0.5), where=totals > 0)
 
     def without_texts(self) -> Datastore:
-        passages = [replace(passage, text=None) for passage in self.passages]
-        return Datastore(self.index, self.projection, passages, self.settings)
+        return replace(self, passages=[replace(passage, text=None) for passage in self.passages])
 
     def save(self, folder: Path) -> None:
-        # Through bytes, since FAISS cannot open every path that Python can.
-        write_bytes(folder / "spans.faiss", [faiss.serialize_index(self.index).tobytes()])
+        if self.index is not None:
+            indexes.save(self.index, folder / "spans.faiss")
+        if self.tokens is not None:
+            self.tokens.save(folder)
+        write_json(folder / "spans.json", {"share": self.share, "counts": self.counts.tolist()})
         write_bytes(folder / "projection.safetensors", [safetensors.save(asdict(self.projection))])
         write_jsonl(folder / "passages.jsonl", map(asdict, self.passages))
 
     @classmethod
     def load(cls, folder: Path, settings: SpanSettings) -> Datastore:
-        index = faiss.deserialize_index(np.fromfile(folder / "spans.faiss", np.uint8))
-        projection = Projection(**safetensors.load_file(folder / "projection.safetensors"))
+        about = json.loads((folder / "spans.json").read_bytes())
         with (folder / "passages.jsonl").open("rb") as lines:
-            return cls(index, projection, [Passage(**json.loads(line)) for line in lines], settings)
+            passages = [Passage(**json.loads(line)) for line in lines]
+        return cls(
+            settings,
+            Projection(**safetensors.load_file(folder / "projection.safetensors")),
+            passages,
+            np.array(about["counts"]),
+            about["share"],
+            None if settings.index == "exact" else indexes.load(folder / "spans.faiss"),
+            TokenStore.load(folder) if settings.keeps_tokens else None,
+        )

@@ -9,6 +9,7 @@ import torch
 
 from ..lm.hardware import Hardware
 from ..lm.loading import load
+from ..lm.packed import pack
 from .settings import Encoder
 
 _CONTEXT = 32  # tokens that a window reads on each side of those it embeds
@@ -26,7 +27,7 @@ class Tokens:
 class SpanEncoder:
     def __init__(self, spec: Encoder, hardware: Hardware) -> None:
         self.spec = spec
-        self.device = hardware.device
+        self.hardware = hardware
 
     @cached_property
     def tokenizer(self) -> Any:
@@ -34,8 +35,10 @@ class SpanEncoder:
 
     @cached_property
     def model(self) -> Any:
-        model = load("AutoModel", self.spec, num_hidden_layers=self.spec.layer, dtype=torch.float32)
-        return model.to(self.device).eval()
+        model = load("AutoModel", self.spec, num_hidden_layers=self.spec.layer, dtype=self.hardware.dtype)
+        if self.hardware.packs_weights:
+            pack(model)
+        return model.to(self.hardware.device).eval()
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
@@ -47,14 +50,15 @@ class SpanEncoder:
         return Tokens(found["input_ids"], found["offset_mapping"])
 
     @torch.inference_mode()
-    def embed(self, ids: list[int]) -> np.ndarray:
+    def embed(self, text: str) -> np.ndarray:
         """[tokens, width]. A text longer than the model's context is read in overlapping windows."""
+        ids = self.tokenize(text).ids
         room = min(self.model.config.max_position_embeddings, 512) - 2
         step = room if len(ids) <= room else room - 2 * _CONTEXT
         parts = [np.zeros((0, self.model.config.hidden_size), np.float32)]
         for start in range(0, len(ids), step):
             left = max(start - _CONTEXT, 0)
             window = [self.tokenizer.cls_token_id, *ids[left : left + room], self.tokenizer.sep_token_id]
-            states = self.model(input_ids=torch.tensor([window], device=self.device)).last_hidden_state[0, 1:-1]
+            states = self.model(torch.tensor([window], device=self.hardware.device)).last_hidden_state[0, 1:-1].float()
             parts.append(states[start - left : start - left + step].cpu().numpy())
         return np.concatenate(parts)

@@ -1,5 +1,7 @@
 """How spans are embedded, stored and searched."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from ..lm.spec import Checkpoint
@@ -13,10 +15,18 @@ class Encoder(Checkpoint):
 
 
 class SpanSettings(Settings):
-    """`max_spans` caps the datastore by sampling; None keeps every span that class balance allows."""
+    """docs/datastore.md says what each does."""
 
     max_length: int = Field(20, ge=1, le=255)
     neighbours: int = Field(10, ge=1)
+    one_per_passage: bool = True
     max_spans: int | None = Field(300_000, ge=100)
     dimensions: int = Field(192, ge=8, multiple_of=4)
-    probes: int = Field(8, ge=1)
+    index: Literal["fast-scan", "ivf-pq", "exact"] = "fast-scan"
+    probes: int = Field(4, ge=1)
+    candidates: int = Field(20, ge=1)
+    rerank: bool = False
+
+    @property
+    def keeps_tokens(self) -> bool:
+        return self.rerank or self.index == "exact"

@@ -14,16 +14,25 @@ def all_spans(tokens: int, max_length: int) -> tuple[np.ndarray, np.ndarray]:
     return starts, extra + 1
 
 
-def span_sums(tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def prefix_sums(tokens: np.ndarray) -> np.ndarray:
     sums = np.zeros((len(tokens) + 1, tokens.shape[1]), np.float32)
     np.cumsum(tokens, axis=0, out=sums[1:])
+    return sums
+
+
+def span_sums(tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    sums = prefix_sums(tokens)
     return np.asarray(sums[starts + lengths] - sums[starts])
+
+
+def inverse_norms(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12))
 
 
 def span_vectors(tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Unit vectors, so that an inner product is a cosine."""
     vectors = span_sums(tokens, starts, lengths)
-    vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12)[:, None]
+    vectors *= inverse_norms(vectors)[:, None]
     return vectors
 
 
