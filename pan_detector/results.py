@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """`words` is how many were read. `warnings` are sentences for the user, such as about the language."""
+    """`words` counts the text's words, up to the model's limit; the score rests on the first `words_read` of them.
+
+    `warnings` are sentences for the user, such as about the language.
+    """
 
     p_machine: float
     words: int
+    words_read: int
     disguised: bool = False
     warnings: tuple[str, ...] = ()
 
@@ -64,6 +68,16 @@ class Token:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Highlight:
+    """A rival method's evidence. A positive `value` points to a machine."""
+
+    start: int
+    end: int
+    value: float
+    note: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
     """Every `start` and `end` indexes `text`, which is as the user gave it.
 
@@ -72,6 +86,7 @@ class Explanation:
     """
 
     text: str
+    method: str
     p_machine: float
     p_overall: float
     verdict: str
@@ -79,6 +94,7 @@ class Explanation:
     contributions: dict[str, float]
     spans: list[Span]
     tokens: list[Token]
+    highlights: list[Highlight]
     disguises: list[tuple[int, int]]
     notices: list[str]
 

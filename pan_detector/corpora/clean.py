@@ -10,7 +10,8 @@ _PREAMBLE = regex.compile(
     r"\A\W*(?:(?:sure|certainly|of course|okay|absolutely)\b[^\n]{0,12}?)?"
     r"\b(?:here(?:['’]s| is| are)|below is)\b[^\n:]{0,250}:\s*"
     r"|\A\W*(?:sure|certainly|of course)[!,.][^\n]{0,150}\n"
-    r"|\A\W*(?:(?:rewritten|revised|enhanced|paraphrased|refined|polished) \w+|abstract|review|introduction)[*]*[:\n*][*\s]*",
+    r"|\A\W*(?:(?:rewritten|revised|enhanced|paraphrased|refined|polished) \w+"
+    r"|abstract|review|introduction)[*]*[:\n*][*\s]*",
     regex.IGNORECASE,
 )
 _TITLE = regex.compile(r"\A\W*title:[^\n]{0,200}\n|\A\s*[^\n]{1,120}(?<![.!?,;:\"”' ]) *\n\s*\n", regex.IGNORECASE)
@@ -22,7 +23,8 @@ _AFTERWORD = regex.compile(
 _REFUSAL = regex.compile(
     r"\bas an ai\b|\bai (?:language model|assistant)\b|\A\W*(?:I apologi[sz]e|I'm sorry|I am sorry|Sorry|Unfortunately)"
     r"[^.]{0,40}\bI (?:can ?not|can't|do not|don't|am (?:not|un)|'m (?:not|un)|will not|won't)"
-    r"|\A\W*I (?:will not|cannot|can't|do not feel comfortable) (?:provid|writ|generat|creat|assist|help|fulfil|continu)",
+    r"|\A\W*I (?:will not|cannot|can't|do not feel comfortable) "
+    r"(?:provid|writ|generat|creat|assist|help|fulfil|continu)",
     regex.IGNORECASE,
 )
 _PROMPT_TAG = regex.compile(r"\[ ?[A-Z]{2} ?\] ?")

@@ -10,4 +10,6 @@ def sha256(path: Path) -> str:
 
 
 def checksums(folder: Path, but: str = "") -> dict[str, str]:
-    return {path.name: sha256(path) for path in sorted(folder.iterdir()) if path.name != but}
+    """By path within the folder."""
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return {name: sha256(folder / name) for name in names if name != but}

@@ -33,8 +33,7 @@ def measures(y: np.ndarray, p: np.ndarray, is_pairs: bool) -> dict[str, float | 
     values = {
         "roc-auc": roc_auc(y, clipped if is_pairs else p),
         "brier": 1 - float(np.mean((clipped - y) ** 2)),
-        # The years order the operations differently, which shows in the third digit at a rounding boundary.
-        "c@1": (1 / n) * total if is_pairs else total / n,
+        "c@1": (1 / n) * total,  # in this order, for the last digit
         "f1": _ratio(2 * tp, tp + fp + int(y.sum())),
         "f05u": _ratio(1.25 * tp, 1.25 * tp + 0.25 * (fn + unanswered) + fp),
     }
@@ -47,7 +46,9 @@ def pan_mean(y: np.ndarray, p: np.ndarray, is_pairs: bool) -> float:
 
 def rounded(y: np.ndarray, p: np.ndarray, is_pairs: bool) -> dict[str, Any]:
     found = measures(y, p, is_pairs)
-    result: dict[str, Any] = {key: None if value is None else round(value, 3) for key, value in found.items()}
+    # At a tie, 2024's evaluator rounds as NumPy does and 2025's as Python does.
+    cut: Any = np.round if is_pairs else round
+    result: dict[str, Any] = {key: None if value is None else float(cut(value, 3)) for key, value in found.items()}
     if not is_pairs:
         result["confusion"] = [[int(((y == real) & ((p >= 0.5) == said)).sum()) for said in (0, 1)] for real in (0, 1)]
     return result

@@ -118,7 +118,12 @@ def input_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def read_labelled(
-    paths: Sequence[Path], problems: Problems, keys: Keys, sample: int | None = None, seed: int = 0
+    paths: Sequence[Path],
+    problems: Problems,
+    keys: Keys,
+    sample: int | None = None,
+    seed: int = 0,
+    both_classes: bool = True,
 ) -> list[LabelledText]:
     """Distinct non-empty texts, each with a topic. A truth file belongs to the dataset before it."""
     files = input_files(paths)
@@ -145,7 +150,7 @@ def read_labelled(
                 empty += 1
     if empty:
         log.info("Left out %d empty texts", empty)
-    if {text.label for text in texts.values()} != {HUMAN, MACHINE}:
+    if both_classes and {text.label for text in texts.values()} != {HUMAN, MACHINE}:
         raise PanDetectorError(f"{', '.join(map(str, paths))}: both human and machine texts are needed")
     loose = [name for name, text in texts.items() if not text.topic]
     for name, group in zip(loose, near_duplicate_groups([texts[name].text for name in loose]), strict=True):

@@ -55,7 +55,7 @@ def to_alphabet(name: str) -> dict[str, str]:
     table: dict[str, str] = {}
     for letter in _ALPHABETS[name]:
         near = confusables().get(letter, [])
-        for twin in (*near, *(far for twin in near for far in confusables().get(twin, []))):
+        for twin in (*near, *(far for between in near for far in confusables().get(between, []))):
             if len(twin) == 1 and script(twin) != name and (twin.isalnum() or not twin.isascii()):
                 table.setdefault(twin, letter)
     return table

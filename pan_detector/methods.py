@@ -1,0 +1,167 @@
+"""The table behind --method."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial, reduce
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import runtime
+from .errors import PanDetectorError, first_line
+from .executor import Work, connect
+from .results import Score
+from .text.words import count_words, without_surrogates
+
+if TYPE_CHECKING:
+    import numpy as np
+
+# The methods that a model folder can serve.
+METHODS = (
+    *("fused", "aida", "exagpt"),
+    *("binoculars", "fast-detectgpt", "gltr", "tfidf", "ppmd", "unmasking", "length", "dna-gpt", "roberta"),
+)
+_CLASSIFIER = "roberta="
+_WARM_UP = "one two three four five six seven eight nine ten"
+
+
+@dataclass(frozen=True)
+class Options:
+    device: str = "auto"
+    precision: str = "auto"
+    raw: bool = False
+    thorough: bool = False
+    cache: Path | None = None
+    ray: str | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """`signature` holds all that the scores depend on. `fingerprints` are those of the training texts.
+
+    `chunk` is a good number of texts to score at once.
+    """
+
+    name: str
+    description: str
+    signature: dict[str, Any]
+    score: Callable[[Sequence[str]], list[Score]]
+    fingerprints: np.ndarray | None = None
+    chunk: int = 32
+
+    def warm_up(self) -> None:
+        """Load the networks, so that a model that cannot run is not mistaken for texts that cannot be scored."""
+        if not _is_plugin(self.name):
+            self.score([_WARM_UP])
+
+
+def _is_plugin(name: str) -> bool:
+    return ":" in name and not name.startswith(_CLASSIFIER)
+
+
+def check(name: str) -> None:
+    if name not in METHODS and not _is_plugin(name) and not name.startswith(_CLASSIFIER):
+        raise PanDetectorError(f"unknown method {name!r}: use {', '.join(METHODS)}, roberta=NAME or module:function")
+
+
+def _plain_scores(texts: Sequence[str], values: Iterable[float]) -> list[Score]:
+    counts = map(count_words, texts)
+    return [Score(p_machine=float(p), words=n, words_read=n) for p, n in zip(values, counts, strict=True)]
+
+
+def plugin(name: str) -> Method:
+    """A user's function from raw texts to machine scores. Its module may lie in the working folder."""
+    module, _, attribute = name.partition(":")
+    if "" not in sys.path:
+        sys.path.append("")
+    try:
+        loaded = import_module(module)
+        function: Any = reduce(getattr, attribute.split("."), loaded)
+    except Exception as error:  # importing runs the user's code
+        raise PanDetectorError(f"--method {name}: cannot be loaded: {first_line(error)}") from error
+    if not callable(function):
+        raise PanDetectorError(f"--method {name}: not a function")
+
+    def score(texts: Sequence[str]) -> list[Score]:
+        values = [float(value) for value in function(list(texts))]
+        if len(values) != len(texts):
+            raise PanDetectorError(f"{name} gave {len(values)} scores for {len(texts)} texts")
+        if not all(map(math.isfinite, values)):
+            raise PanDetectorError(f"{name} gave a score that is not a finite number")
+        return _plain_scores(texts, values)
+
+    changed = Path(loaded.__file__).stat().st_mtime_ns if loaded.__file__ else None
+    return Method(name, f"method {name}", {"method": name, "changed": changed}, score)
+
+
+def classifier(name: str, options: Options) -> Method:
+    """A Hugging Face classifier, as it comes: raw texts in, its own probability out."""
+    runtime.prepare()
+    from scipy.special import expit
+
+    from .baselines.roberta import Roberta
+    from .lm.hardware import Hardware
+    from .lm.hub import pin
+    from .lm.spec import Checkpoint
+
+    checkpoint = pin(Checkpoint(name=name.removeprefix(_CLASSIFIER)))
+    hardware = Hardware.choose(options.device, options.precision)
+    model = Roberta(checkpoint, hardware)
+
+    def score(texts: Sequence[str]) -> list[Score]:
+        return _plain_scores(texts, expit(model([without_surrogates(text[:20_000]) for text in texts])))
+
+    signature = {"method": name, "weights": checkpoint.fingerprint, "precision": hardware.precision}
+    return Method(name, f"model {checkpoint.name}, {hardware}", signature, score)
+
+
+def _scoring(*arguments: Any) -> Work[str, dict[str, Score]]:
+    from .scorer import Scorer
+
+    return Scorer(*arguments).score
+
+
+def from_model(model: Path | None, names: Sequence[str], options: Options) -> list[Method]:
+    """Methods of one model folder. They share its networks and each text's features."""
+    runtime.prepare()
+    from .files.places import default_model
+    from .lm.hardware import Hardware
+    from .scorer import open_model
+
+    bundle, executor = open_model(model, names), connect(options.ray)
+    if options.ray and (options.cache or "roberta" in names):
+        raise PanDetectorError("--ray assumes no shared disk, so it cannot go with --cache or the roberta method")
+    hardware = Hardware.of_workers(executor, options.device, options.precision)
+    work = executor.spread(partial(_scoring, bundle, names, hardware, options.raw, options.thorough, options.cache))
+    score = lru_cache(1)(work)  # the methods ask for the same chunk in turn
+    settings = {"model": bundle.checksum, "precision": hardware.precision, "raw": options.raw}
+    workers = f"{executor.workers} Ray workers" if options.ray else f"{runtime.threads()} threads"
+
+    def method(name: str) -> Method:
+        return Method(
+            name,
+            f"model {model or default_model()} ({bundle.checksum[:8]}), method {name}, {hardware}, {workers}",
+            {"method": name, **settings, "thorough": options.thorough},
+            lambda texts: [scores[name] for scores in score(tuple(texts))],
+            bundle.fingerprints,
+            hardware.chunk * executor.workers,
+        )
+
+    return [method(name) for name in names]
+
+
+def load_all(names: Sequence[str], models: Sequence[Path], options: Options) -> dict[str, Method]:
+    """By label. With several model folders, a label is method@folder."""
+    for name in names:
+        check(name)
+    served = [name for name in dict.fromkeys(names) if name in METHODS]
+    loaded = {}
+    for model in (models or [None]) if served else []:
+        for method in from_model(model, served, options):
+            loaded[f"{method.name}@{model}" if len(models) > 1 else method.name] = method
+    others = (name for name in names if name not in METHODS)
+    return loaded | {name: plugin(name) if _is_plugin(name) else classifier(name, options) for name in others}

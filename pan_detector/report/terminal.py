@@ -1,0 +1,45 @@
+"""Printing users' text so that it stays text: no markup, no control sequences."""
+
+from collections.abc import Iterable, Sequence
+
+import regex
+from rich import box
+from rich.console import Console
+from rich.measure import Measurement
+from rich.table import Table
+from rich.text import Text
+
+_UNSAFE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
+
+
+def safe(text: str, keep: str = "") -> str:
+    """Control characters, except those in `keep`, as escapes."""
+    return _UNSAFE.sub(lambda m: m[0] if m[0] in keep else m[0].encode("unicode_escape").decode(), text)
+
+
+def console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def figure(value: float | None, digits: int = 3) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
+
+
+def with_interval(value: float | None, bounds: Sequence[float] | None) -> str:
+    return figure(value) + (f" [{figure(bounds[0])}, {figure(bounds[1])}]" if bounds else "")
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
+    """In a log or a pipe, the table is as wide as it needs to be."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for i, name in enumerate(header):
+        table.add_column(Text(safe(name)), justify="right" if i else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(safe(cell)) for cell in row))
+    out = console()
+    if not out.is_terminal:
+        out.width = Measurement.get(out, out.options.update_width(1000), table).maximum
+    if title:
+        out.print(Text(safe(title), "bold"), soft_wrap=True)
+    out.print(table)
+    out.print()
