@@ -1,0 +1,1 @@
+"""Sampling, folds, fitting and calibration."""

@@ -1,0 +1,58 @@
+"""From a head's out-of-fold raw scores to probabilities and thresholds."""
+
+import numpy as np
+
+from ..manifest import Calibration, Threshold
+from ..pan.analysis import threshold_at
+from ..text.labelled import HUMAN, MACHINE
+from .logistic import fit_bounded
+from .rows import Rows
+
+RATES = (0.01, 0.05)
+_BANDS = (160, 80, 40)  # words
+_FEWEST_HUMANS = 300  # in a band
+_FEWEST_ROWS_FOR_KNOTS = 1000
+_LEAST_SLOPE = 0.05  # for each standard deviation: a head never turns round
+
+
+def calibrate(raw: np.ndarray, rows: Rows, by_length: bool = True) -> Calibration:
+    """Both classes are taken to be equally likely."""
+    shares = [0.05, 0.5, 0.95] if by_length and len(rows) >= _FEWEST_ROWS_FOR_KNOTS else [0.5]
+    knots = np.unique(np.quantile(rows.words, shares).astype(int))
+    n, scale = len(knots), max(float(raw.std()), 1e-9)
+    hats = np.column_stack([np.interp(np.log(rows.words), np.log(knots), unit) for unit in np.eye(n)])
+    x = np.hstack([hats * raw[:, None] / scale, hats])
+    # A weak prior keeps the slope finite where the classes separate completely.
+    found = fit_bounded(x, rows.y, rows.weights(), [_LEAST_SLOPE] * n + [None] * n, np.eye(2 * n) * 0.1 / len(rows))
+    return Calibration(words=knots.tolist(), slopes=(found[:n] / scale).tolist(), intercepts=found[n:].tolist())
+
+
+def _bands(rows: Rows) -> dict[int, np.ndarray]:
+    """Row masks by the least number of words. A band with few human texts joins the next shorter one."""
+    bands, left = {}, np.ones(len(rows), bool)
+    for low in _BANDS:
+        band = left & (rows.words >= low)
+        if min((rows.y[part] == HUMAN).sum() for part in (band, left & ~band)) >= _FEWEST_HUMANS:
+            bands[low], left = band, left & ~band
+    return dict(sorted({0: left, **bands}.items()))
+
+
+def _threshold(p: np.ndarray, rows: Rows, fpr: float, low: int, thorough: bool) -> Threshold:
+    humans, machines = rows.y == HUMAN, rows.y == MACHINE
+    above = np.zeros(len(rows), bool)
+    for fit, judged in rows.splits():
+        others = p[fit & humans]
+        above[judged] = p[judged] > threshold_at(others if len(others) else p[humans], fpr)
+    return Threshold(
+        fpr=fpr,
+        thorough=thorough,
+        from_words=low,
+        p_machine=threshold_at(p[humans], fpr),
+        humans=int(humans.sum()),
+        fpr_reached=float(above[humans].mean()),
+        tpr_reached=float(above[machines].sum() / max(machines.sum(), 1)),
+    )
+
+
+def thresholds(p: np.ndarray, rows: Rows, thorough: bool) -> list[Threshold]:
+    return [_threshold(p[band], rows[band], fpr, low, thorough) for fpr in RATES for low, band in _bands(rows).items()]

@@ -1,0 +1,53 @@
+"""Calibrating the baselines that have no fitted part."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ..baselines import BASELINES
+from ..executor import Executor, Local, Work
+from ..lm.ensemble import Ensemble
+from ..lm.hardware import Hardware
+from ..lm.spec import LanguageModel
+from ..progress import chunked, progress
+from ..signals import named
+from ..signals.reading import Features, Reading
+from ..text.labelled import HUMAN, MACHINE
+from .blend import FittedHead, fit_head
+from .rows import Rows
+
+
+def as_columns(features: Sequence[Features]) -> dict[str, np.ndarray]:
+    return {name: np.array([row[name] for row in features]) for name in features[0]}
+
+
+def _computing(name: str, lms: Sequence[LanguageModel], hardware: Hardware) -> Work[Reading, Features]:
+    compute, ensemble = BASELINES[name].compute, Ensemble(lms, hardware)
+    assert compute is not None
+    return lambda readings: [named(name, features) for features in compute(readings, ensemble)]
+
+
+def _subset(rows: Rows, most: int | None, seed: int) -> Rows:
+    """Whole texts, as many of each class."""
+    if most is None:
+        return rows
+    rng = np.random.default_rng(seed)
+    wholes = (np.flatnonzero(rows.is_whole & (rows.y == label)) for label in (HUMAN, MACHINE))
+    return rows[np.sort(np.concatenate([rng.permutation(own)[: most // 2] for own in wholes]))]
+
+
+def fit_rival(
+    name: str, rows: Rows, lms: Sequence[LanguageModel], hardware: Hardware, seed: int, executor: Executor
+) -> FittedHead:
+    baseline = BASELINES[name]
+    rows, features = _subset(rows, baseline.most_rows, seed), []
+    readings = list(rows.readings) if baseline.needs_traces else [Reading(r.text, {}) for r in rows.readings]
+    work = (Local() if baseline.needs_traces else executor).spread(partial(_computing, name, lms, hardware))
+    with progress(f"Calibrating {name}", len(rows)) as advance:
+        for chunk in chunked(readings, 256):
+            features += work(chunk)
+            advance(len(chunk))
+    columns = as_columns(features)
+    # A line that changed with length would blur the method that is length itself.
+    return fit_head(columns, dict.fromkeys(columns, baseline.direction), rows, by_length=name != "length")
