@@ -1,0 +1,1 @@
+"""Disguised variants of a test set, and running methods over them."""
