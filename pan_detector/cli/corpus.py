@@ -1,0 +1,36 @@
+import logging
+from collections import Counter
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+from . import options as o
+
+log = logging.getLogger(__name__)
+
+
+def corpus(
+    outdir: o.OutDir,
+    mirror: Annotated[
+        str | None, Option(metavar="DIR|URL", help="A copy of the publishers' files, as OWNER/REPO/COMMIT/PATH.")
+    ] = None,
+) -> None:
+    """Download, check and clean the open training corpus (105 MB) into OUTDIR/corpus.jsonl."""
+    from ..corpora.build import build
+    from ..corpora.download import PUBLISHERS, download, pins
+    from ..corpora.local import remember
+    from ..files.writing import locked, write_jsonl
+    from ..report.terminal import print_table
+    from ..text.labelled import HUMAN, MACHINE
+
+    path, downloads = outdir / "corpus.jsonl", outdir / "downloads"
+    with locked(outdir / ".corpus.lock", outdir):
+        download(pins(), mirror or PUBLISHERS, downloads)
+        texts = build(pins(), downloads)
+        write_jsonl(path, map(asdict, texts))
+    remember(path)
+    counts = Counter((text.source, text.label) for text in texts)
+    sources = sorted({source for source, _ in counts})
+    print_table(["source", "human", "machine"], [[s, str(counts[s, HUMAN]), str(counts[s, MACHINE])] for s in sources])
+    log.info("Wrote %d texts to %s", len(texts), path)

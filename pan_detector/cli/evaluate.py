@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..files.problems import Problems
+from . import options as o
+
+
+def evaluate(
+    answers: Annotated[Path, Argument(metavar="ANSWERS", help="predictions.jsonl, or its folder.")],
+    truth: o.TruthPath,
+    outdir: Annotated[Path | None, Argument(metavar="[OUTDIR]", help="Where to write the result files.")] = None,
+    fpr: Annotated[float, Option(min=0, max=1, help="The false-positive rate at which to report TPR.")] = 0.01,
+    by: Annotated[list[str] | None, Option(metavar="KEY", help="Break down by a key of the truth. Repeatable.")] = None,
+    bootstrap: o.Bootstrap = 1000,
+    text_key: o.TextKey = None,
+    label_key: o.LabelKey = None,
+    sample: o.Sample = None,
+    seed: o.Seed = 0,
+    strict: o.Strict = False,
+) -> None:
+    """PAN's measures, as its evaluators compute them, with operating points and intervals."""
+    from ..files.writing import prepare_outputs, write_json, write_text
+    from ..pan.analysis import analyse
+    from ..pan.layout import Keys
+    from ..pan.measures import evaluation, prototext
+    from ..pan.truth import Truth, read_answers
+    from ..report.evaluation import print_evaluation
+
+    problems = Problems(strict)
+    known = Truth.read(truth, problems, Keys(text_key, label_key), sample, seed)
+    p = read_answers(answers, known, problems)
+    result, analysis = evaluation(known, p), analyse(known, p, fpr, by or [], bootstrap, seed)
+    if outdir:
+        files = [outdir / name for name in ("evaluation.json", "evaluation.prototext", "analysis.json")]
+        prepare_outputs([answers, truth], files)
+        write_json(files[0], result)
+        write_text(files[1], prototext(result))
+        write_json(files[2], analysis)
+    print_evaluation(result, analysis)
+    o.finish(problems)

@@ -1,0 +1,75 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..errors import PanDetectorError
+from ..files.problems import Problems
+from ..results import Explanation
+from . import options as o
+
+
+def _texts(path: Path, case_id: str | None, text_key: str | None, problems: Problems) -> dict[str, str]:
+    """By title. A .jsonl, .json, .csv or .tsv file is a dataset; anything else is one text, unless --id is given."""
+    from ..files.source import Source
+    from ..pan.cases import Dataset
+    from ..pan.layout import Keys
+
+    if case_id is None and not path.is_dir() and not {".jsonl", ".json", ".csv", ".tsv"} & set(path.suffixes):
+        source = Source.at(path)
+        return {Path(source.name).name: source.text()}
+    dataset = Dataset(path, problems, Keys(text_key))
+    if case_id is None and len(dataset) > 1:
+        raise PanDetectorError(f"{path} holds {len(dataset)} cases; choose one, as in --id {dataset.ids()[0]}")
+    case = next((case for case in dataset if case_id in (None, str(case.id))), None)
+    if case is None or case.problem:
+        raise PanDetectorError(f"{path}: no usable case has the id {case_id!r}")
+    return {f"{case.id}: {key}": text for key, text in zip(dataset.layout.texts, case.texts, strict=False)}
+
+
+def _as_json(explanation: Explanation) -> dict[str, Any]:
+    return {"p_human": explanation.p_human, **asdict(explanation)}
+
+
+def explain(
+    file: Annotated[Path, Argument(metavar="FILE", help="A text file, a dataset, or - to read a pipe.")],
+    case_id: Annotated[str | None, Option("--id", help="The case of a dataset to explain.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON instead of coloured text.")] = False,
+    html: Annotated[Path | None, Option(metavar="PAGE", help="Write a self-contained page.")] = None,
+    model: o.Model = None,
+    method: Annotated[str, Option(metavar="NAME", help="gltr, dna-gpt and roberta show their own evidence.")] = "fused",
+    device: o.Device = "auto",
+    precision: o.Precision = "auto",
+    combine: o.Combine = "difference",
+    raw: o.Raw = False,
+    thorough: o.Thorough = False,
+    text_key: o.TextKey = None,
+) -> None:
+    """One text's verdict and evidence, or a pair's side by side."""
+    from ..detector import Detector
+    from ..files.writing import prepare_outputs, write_text
+    from ..pan.combine import rule
+    from ..report.evidence_page import evidence_page
+    from ..report.evidence_text import print_explanation
+
+    answer = rule(combine)
+    problems = Problems()
+    texts = _texts(file, case_id, text_key, problems)
+    prepare_outputs([file], [html] if html else [])
+    detector = Detector.load(model, method=method, device=device, precision=precision, raw=raw, thorough=thorough)
+    explained = {title: detector.explain(text, ranks=as_json or bool(html)) for title, text in texts.items()}
+    first, *others = explained.values()
+    p_text2_human = answer(first.p_machine, others[0].p_machine) if others else None
+    if html:
+        write_text(html, evidence_page(explained, p_text2_human))
+    if as_json:
+        pair = others and {"p_text2_human": p_text2_human, "text1": _as_json(first), "text2": _as_json(others[0])}
+        print(json.dumps(pair or _as_json(first)))
+    else:
+        for title, explanation in explained.items():
+            print_explanation(explanation, title)
+        if others:
+            print(f"P(text2 is the human one) = {p_text2_human:.3f}")
+    o.finish(problems)

@@ -1,0 +1,39 @@
+import logging
+
+from ..files.problems import Problems
+from . import options as o
+
+log = logging.getLogger(__name__)
+
+
+def extend(
+    data: o.Data,
+    out: o.Out,
+    model: o.Model = None,
+    device: o.Device = "auto",
+    text_key: o.TextKey = None,
+    label_key: o.LabelKey = None,
+    sample: o.Sample = None,
+    seed: o.Seed = 0,
+    strict: o.Strict = False,
+) -> None:
+    """Add labelled texts, such as a new LLM's, to a model's datastore. No language model runs."""
+    from .. import runtime
+    from ..pan.layout import Keys
+    from ..pan.training_data import input_files, read_labelled
+
+    problems = Problems(strict)
+    texts = read_labelled(data, problems, Keys(text_key, label_key), sample, seed, both_classes=False)
+    runtime.prepare()
+    from ..files.writing import replacing_folder
+    from ..lm.hardware import Hardware
+    from ..scorer import open_model
+    from ..training import extending
+    from ..training.job import check_destination
+
+    check_destination(out, input_files(data))
+    bundle = open_model(model, [])
+    with replacing_folder(out) as folder:
+        extending.extend(bundle, texts, Hardware.choose(device), seed).save(folder)
+    log.info("Wrote the model to %s. Its thresholds are marked stale; `train` sets them again.", out)
+    o.finish(problems)

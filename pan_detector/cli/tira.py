@@ -1,0 +1,55 @@
+import logging
+import shlex
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import PanDetectorError
+from ..files.problems import Problems
+
+log = logging.getLogger(__name__)
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Try the submission image, or print its command.")
+Config = Annotated[Path, Option(metavar="FILE", help="The submission's settings, beside the Dockerfile.")]
+
+
+@app.command()
+def check(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="A folder that holds dataset.jsonl.")],
+    outdir: Annotated[Path | None, Argument(metavar="[OUTDIR]", help="An empty folder to keep the answers in.")] = None,
+    config: Config = Path("tira.yml"),
+    engine: Annotated[str | None, Option(help="docker or podman. Default: the first that is running.")] = None,
+    build_flags: Annotated[str, Option(metavar="FLAGS", help="Further flags for the build.")] = "",
+) -> None:
+    """Build the image, run it under tira-run without a network, and check its answers."""
+    from ..pan.cases import Dataset
+    from ..submission import check as steps
+    from ..submission.config import Submission
+
+    submission, dataset = Submission.from_yaml(config), Dataset(folder / "dataset.jsonl", Problems())
+    if outdir and outdir.exists() and any(outdir.iterdir()):
+        raise PanDetectorError(f"{outdir}: tira-run needs an empty folder")
+    steps.tira_run()
+    image = steps.build(submission, config.parent, engine or steps.engine(), shlex.split(build_flags))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        out = outdir or Path(scratch)
+        out.mkdir(parents=True, exist_ok=True)
+        steps.run(submission, image, folder, out)
+        if fault := steps.format_fault(out) or steps.answer_fault(dataset, next(out.glob("*.jsonl*"))):
+            raise PanDetectorError(f"the image's output is not valid: {fault}")
+    print(f"{image} answered all {len(dataset)} cases under tira-run, in a valid format.")
+
+
+@app.command()
+def command(config: Config = Path("tira.yml")) -> None:
+    """Check the repository, and print the tira-cli line that submits it."""
+    from ..submission.command import check_repository, command_line
+    from ..submission.config import Submission
+
+    submission = Submission.from_yaml(config)
+    check_repository(submission, config.parent)
+    print(command_line(submission, config.parent))
+    wanted = submission.resources
+    log.info("On TIRA, choose at least %d CPU, %d GB and %d GPU.", wanted.cpus, wanted.memory_gb, wanted.gpus)

@@ -1,0 +1,69 @@
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..files.problems import Problems
+from . import options as o
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    data: o.Data,
+    out: o.Out,
+    preset: Annotated[str, Option(metavar="NAME|FILE", help="default, paper, or a YAML file.")] = "default",
+    max_texts: Annotated[int | None, Option(min=10, metavar="N", help="Train on at most N texts.")] = None,
+    holdout: Annotated[float, Option(min=0, max=0.9, help="The share of topics to set aside in DIR/holdout.")] = 0,
+    without: Annotated[
+        list[str] | None, Option(metavar="SIGNAL", help="Leave a signal or a baseline out. Repeatable.")
+    ] = None,
+    quotes: Annotated[
+        bool, Option(help="Keep the training texts in the datastore, so that evidence can quote them.")
+    ] = True,
+    roberta: Annotated[
+        str | None, Option(metavar="MODEL", help="Fine-tune this as the roberta baseline: FacebookAI/roberta-base.")
+    ] = None,
+    device: o.Device = "auto",
+    precision: o.Precision = "auto",
+    cache: Annotated[Path | None, Option(metavar="DIR", help="For LM traces. Default: the user's cache.")] = None,
+    ray: o.Ray = None,
+    text_key: o.TextKey = None,
+    label_key: o.LabelKey = None,
+    sample: o.Sample = None,
+    seed: o.Seed = 0,
+    strict: o.Strict = False,
+) -> None:
+    """Train a model folder from labelled texts. Run it again to resume."""
+    from .. import runtime
+    from ..files.places import cache_dir
+    from ..pan.layout import Keys
+    from ..pan.training_data import input_files, read_labelled
+
+    problems = Problems(strict)
+    texts = read_labelled(data, problems, Keys(text_key, label_key), sample, seed)
+    runtime.prepare()
+    from ..executor import connect
+    from ..lm.hardware import Hardware
+    from ..report.training import print_summary
+    from ..training.job import Job, check_destination, run
+    from ..training.preset import Preset
+
+    check_destination(out, [*input_files(data), cache or cache_dir()])
+    executor = connect(ray)
+    job = Job(
+        preset=Preset.named(preset),
+        hardware=Hardware.of_workers(executor, device, precision),
+        executor=executor,
+        cache=cache or cache_dir(),
+        seed=seed,
+        max_texts=max_texts,
+        holdout=holdout,
+        without=without or (),
+        quotes=quotes,
+        roberta=roberta,
+    )
+    print_summary(run(texts, job, out))
+    log.info("Wrote the model to %s", out)
+    o.finish(problems)

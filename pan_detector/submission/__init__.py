@@ -1,0 +1,1 @@
+"""Building, trying and handing in the TIRA image."""
