@@ -1,0 +1,91 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import settings
+
+from pan_detector import Detector, runtime
+from pan_detector.cli import main
+
+from . import tiny
+from .helpers import ROOT, synthetic_corpus, unavailable, write_lines
+
+runtime.prepare()
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAN_DETECTOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("PAN_DETECTOR_MODEL", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("PAN_DETECTOR_SHARED", ROOT.parent / "shared"))
+    if not (folder / "eval").is_dir():
+        unavailable("the shared test sets are absent; set PAN_DETECTOR_SHARED")
+    return folder
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+def status_of(*arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main([str(argument) for argument in arguments])
+    return stopped.value.code
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process, and checks its exit status."""
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        result = Result(status_of(*arguments), *capsys.readouterr())
+        assert result.status == status, result.err
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def detector():
+    return Detector.load()
+
+
+@pytest.fixture(scope="session")
+def tiny_preset(tmp_path_factory):
+    """Randomly initialised networks, for tests of the machinery around them."""
+    folder = tmp_path_factory.mktemp("tiny")
+    base, instruct = (tiny.causal_lm(folder / name, "llama", seed) for seed, name in enumerate(("base", "instruct")))
+    preset = {
+        "lms": [{"name": base, "layers": [1, 2]}, {"name": instruct, "base": base}],
+        "encoder": {"name": tiny.encoder(folder / "bert")},
+        "spans": {"dimensions": 16, "max_length": 6},
+        "signals": ["gap", "style", "binoculars", "fast-detectgpt", "rank", "surprisal", "exagpt", "probe", "ngrams"],
+    }
+    (folder / "preset.yml").write_text(yaml.safe_dump(preset))
+    return folder / "preset.yml"
+
+
+@pytest.fixture(scope="session")
+def corpus_file(tmp_path_factory):
+    return write_lines(tmp_path_factory.mktemp("data") / "labelled.jsonl", synthetic_corpus(30))
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_preset, corpus_file):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    assert status_of("train", corpus_file, "--out", folder, "--preset", tiny_preset, "--holdout", 0.2) == 0
+    return folder

@@ -1,0 +1,146 @@
+"""Each baseline against an independent computation. Binoculars and Fast-DetectGPT are in test_traces.py."""
+
+import math
+from itertools import permutations
+
+import numpy as np
+import pyppmd
+import pytest
+import torch
+import transformers
+import yaml
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.svm import LinearSVC
+
+from pan_detector import Detector
+from pan_detector.baselines import dna_gpt, gltr, ppmd, unmasking
+from pan_detector.baselines.roberta import shapley
+from pan_detector.baselines.tfidf import Tfidf
+from pan_detector.lm.ensemble import Ensemble
+from pan_detector.lm.hardware import Hardware
+from pan_detector.lm.tracer import Tracer
+from pan_detector.methods import METHODS, Options, load_all
+from pan_detector.signals.reading import Reading
+from pan_detector.training.preset import Preset
+
+from .conftest import status_of
+from .helpers import CASUAL, ESSAY, FORMAL, answers, read_lines, write_lines
+from .oracle import plain_traces
+
+FP32 = Hardware.choose("cpu", "fp32")
+
+
+@pytest.fixture(scope="module")
+def lms(tiny_preset):
+    return Preset.named(str(tiny_preset)).lms
+
+
+@pytest.fixture(scope="module")
+def model(tiny_preset, corpus_file, tmp_path_factory):
+    """With every baseline, and the tiny encoder in RoBERTa's place."""
+    folder, preset = tmp_path_factory.mktemp("baselines"), yaml.safe_load(tiny_preset.read_text())
+    preset |= {"baselines": Preset.named("default").baselines}
+    (folder / "preset.yml").write_text(yaml.safe_dump(preset))
+    options = "--preset", folder / "preset.yml", "--roberta", preset["encoder"]["name"], "--max-texts", 24
+    assert status_of("train", corpus_file, "--out", folder / "model", *options) == 0
+    return folder / "model"
+
+
+def test_gltr(lms):
+    columns = plain_traces(lms[:1], FORMAL)[0][0]
+    ratios, ranks = np.exp(-columns["gap"]), columns["rank"]
+    expected = [np.mean((low < ranks) & (ranks <= high)) for low, high in ((0, 10), (10, 100), (100, 1e3), (1e3, 1e9))]
+    expected += [np.mean(np.minimum(ratios // 0.1, 9) == i) for i in range(10)]
+    found = gltr.compute(Reading(FORMAL, {"lm": Tracer(lms[:1], FP32).trace([FORMAL])[0][0]}))
+    assert list(found.values()) == pytest.approx(expected, abs=0.011)
+
+
+def test_ppmd():
+    once, twice = (len(pyppmd.compress(text.encode())) for text in (FORMAL, FORMAL * 2))
+    assert ppmd.compute(Reading(FORMAL * 2, {}))["cosine"] == pytest.approx(2 - twice / once)
+    assert ppmd.compute(Reading(FORMAL + CASUAL, {}))["cosine"] < 0.3 < 0.7 < 2 - twice / once
+
+
+def test_unmasking_agrees_with_scikit_learn():
+    x, y = unmasking.chunks(ESSAY)
+    assert x.shape == (120, 200)
+    x = x + np.random.default_rng(0).normal(0, 2, x.shape)  # harder, so that the curve falls
+    found, expected = unmasking.curve(x, y), []
+    reference = LinearSVC(fit_intercept=False, max_iter=100_000)
+    np.testing.assert_allclose(unmasking.svm(x, y, y == y), reference.fit(x, y).coef_[0], atol=2e-3)
+    for _ in range(35):
+        expected.append(cross_val_score(reference, x, y, cv=PredefinedSplit(np.arange(120) // 2 % 10)).mean())
+        order = np.argsort(reference.fit(x, y).coef_[0])
+        x = np.delete(x, [*order[:2], *order[-2:]], 1)
+    assert expected[0] > expected[-1] + 0.2
+    assert np.abs(np.subtract(found, expected)).mean() < 0.03
+
+
+def test_tfidf_is_scikit_learns_pipeline(model):
+    stored, texts = Tfidf.load(model / "tfidf.json"), [line["text"] for line in read_lines(model / "passages.jsonl")]
+    reference = TfidfVectorizer(ngram_range=(1, 4), max_features=1000).fit(texts)
+    assert stored([FORMAL, CASUAL]) == pytest.approx(
+        reference.transform([FORMAL, CASUAL]) @ stored.weights + stored.bias
+    )
+    assert stored([FORMAL]) > 0 > stored([CASUAL])
+
+
+def test_length_sees_past_the_opening(model):
+    longer, shorter = Detector.load(model, method="length").score([ESSAY * 5, ESSAY * 4])
+    assert longer.p_machine > shorter.p_machine
+
+
+def test_dna_gpts_score():
+    found = dna_gpt.overlap("a b c d e f", ["A b c d e, x y z", "q r"])
+    assert found["bscore"] == pytest.approx((4 * math.log(4) * 2 / 3 + 5 * math.log(5) * 1 / 2) / 8 / 2)
+    assert (found["1-grams"], found["2-grams"]) == pytest.approx((5 / 6 / 2, 4 / 5 / 2))
+
+
+def test_dna_gpt_continues_as_transformers_does(lms, monkeypatch):
+    ensemble = Ensemble(lms, FP32)
+    half, written = dna_gpt.regenerate([FORMAL], ensemble)[0]
+    assert len(set(written)) == 5
+    assert dna_gpt.regenerate([FORMAL[:-3], FORMAL], ensemble)[1] == (half, written)
+    monkeypatch.setattr(dna_gpt, "TEMPERATURE", 1e-6)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(lms[1].name)
+    prompt = [0, *tokenizer(FORMAL[: half.start], add_special_tokens=False)["input_ids"]]
+    options = {"do_sample": False, "max_new_tokens": len(prompt) - 1, "suppress_tokens": tokenizer.all_special_ids}
+    greedy = transformers.AutoModelForCausalLM.from_pretrained(lms[1].name).generate(torch.tensor([prompt]), **options)
+    assert set(dna_gpt.regenerate([FORMAL], ensemble)[0][1]) == {tokenizer.decode(greedy[0, len(prompt) :])}
+
+
+def test_a_classifier_by_name_is_transformers_pipeline(model, cli, tmp_path):
+    dataset = write_lines(tmp_path / "in.jsonl", [{"id": 0, "text": FORMAL}])
+    cli("predict", dataset, tmp_path / "out", "--method", f"roberta={model / 'roberta'}", "--precision", "fp32")
+    (labels,) = transformers.pipeline("text-classification", str(model / "roberta"), top_k=None, device="cpu")(FORMAL)
+    assert answers(tmp_path / "out")[0] == pytest.approx({x["label"]: x["score"] for x in labels}["machine"], abs=1e-4)
+
+
+def test_shapley_values():
+    def value(present):
+        return 3.0 * present[0] + 2.0 * present[1] * present[2] + 4.0 * present[0] * present[2] * present[3]
+
+    exact = np.zeros(4)
+    for order in map(list, permutations(range(4))):
+        exact[order] += np.diff([value(np.isin(range(4), order[:n])) for n in range(5)]) / 24
+    assert shapley(value, 4, 200) == pytest.approx(exact, abs=0.2)
+    assert shapley(value, 4, 1).sum() == pytest.approx(9)
+
+
+def test_all_methods_share_one_trace(model, monkeypatch):
+    read, trace = [], Tracer.trace
+    monkeypatch.setattr(Tracer, "trace", lambda self, texts, *more: read.extend(texts) or trace(self, texts, *more))
+    scores = [method.score([FORMAL, ""]) for method in load_all(METHODS, [model], Options()).values()]
+    assert read == [FORMAL]
+    assert all(0 < formal.p_machine < 1 and empty.p_machine == 0.5 for formal, empty in scores)
+
+
+def test_robertas_evidence(model, cli, tmp_path):
+    text = f"**{FORMAL}**"
+    highlights = Detector.load(model, method="roberta").explain(text).highlights
+    assert " ".join(text[h.start : h.end] for h in highlights) == FORMAL
+    assert len({h.value for h in highlights}) == 12
+    (tmp_path / "in.txt").write_text(text)
+    cli("explain", tmp_path / "in.txt", "--model", model, "--method", "roberta", "--html", tmp_path / "page.html")
+    assert (tmp_path / "page.html").read_text().count('title="SHAP value') == 12

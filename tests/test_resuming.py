@@ -1,0 +1,101 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pan_detector.files.journal import open_journal
+from pan_detector.files.writing import replacing_folder
+
+from .helpers import ROOT, STAND_IN, answers, stand_in, write_lines
+
+TEXTS = [f"text number {i}" for i in range(100)]
+EXPECTED = dict(enumerate(stand_in(TEXTS)))
+METHOD = f"{__name__}:watched"
+scored = []
+
+
+def watched(texts):
+    if os.environ.get("DIE_AT") in texts:
+        os._exit(9)
+    scored.extend(texts)
+    return stand_in(texts)
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    scored.clear()
+    return write_lines(tmp_path / "in.jsonl", [{"id": i, "text": text} for i, text in enumerate(TEXTS)])
+
+
+def in_another_process(dataset, out, **options):
+    command = [sys.executable, ROOT / "entrypoint.py", dataset, out, "--method", METHOD]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, **options)
+
+
+def test_a_killed_run_resumes(dataset, cli, tmp_path):
+    out = tmp_path / "out"
+    assert in_another_process(dataset, out, env={**os.environ, "DIE_AT": TEXTS[70]}).returncode == 9
+    assert len(answers(out)) == 64
+    with (out / "predictions.jsonl").open("a") as file:
+        file.write('{"id": 64, "lab')
+    assert "64 of 100" in cli("predict", dataset, out, "--method", METHOD).err
+    assert (answers(out), scored) == (EXPECTED, TEXTS[64:])
+    assert [path.name for path in out.glob("*.jsonl")] == ["predictions.jsonl"]
+
+
+def test_a_full_disk_leaves_whole_lines(dataset, cli, tmp_path):
+    resource = pytest.importorskip("resource")
+    out = tmp_path / "out"
+    done = in_another_process(dataset, out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
+    assert done.returncode == 2
+    assert "cannot write" in done.stderr
+    assert 32 < len(answers(out)) < 64
+    cli("predict", dataset, out, "--method", METHOD)
+    assert answers(out) == EXPECTED
+
+
+def test_two_runs_never_mix(dataset, cli, tmp_path):
+    out = tmp_path / "out"
+    cli("predict", dataset, out, "--method", STAND_IN)
+    assert "moved to predictions.jsonl.previous" in cli("predict", dataset, out, "--method", METHOD).err
+    assert scored == TEXTS
+    write_lines(dataset, [{"id": 0, "text": "changed"}])
+    cli("predict", dataset, out, "--method", METHOD)
+    assert answers(out) == {0: stand_in(["changed"])[0]}
+
+
+def test_a_second_run_is_kept_out(dataset, tmp_path):
+    with open_journal(tmp_path / "out" / "predictions.jsonl", {}):
+        done = in_another_process(dataset, tmp_path / "out")
+    assert done.returncode == 2
+    assert "another run is writing here" in done.stderr
+
+
+def test_an_input_is_never_overwritten(dataset, cli, tmp_path):
+    path = dataset.rename(tmp_path / "predictions.jsonl")
+    before = path.read_bytes()
+    assert "overwrite the input" in cli("predict", path, tmp_path, "--method", STAND_IN, status=2).err
+    assert path.read_bytes() == before
+
+
+def test_each_distinct_text_is_scored_once(dataset, cli, tmp_path):
+    write_lines(dataset, [{"id": i, "text1": TEXTS[0], "text2": text} for i, text in enumerate(TEXTS)])
+    cli("predict", dataset, tmp_path / "out", "--method", METHOD)
+    assert scored == TEXTS
+    assert answers(tmp_path / "out")[5] == pytest.approx(((1 - EXPECTED[5]) - (1 - EXPECTED[0]) + 1) / 2)
+
+
+def test_a_log_gets_progress_lines(dataset, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("pan_detector.progress.SECONDS_BETWEEN_LINES", 0)
+    assert "Answering: 32/100, about" in cli("predict", dataset, tmp_path / "out", "--method", STAND_IN).err
+
+
+def test_a_folder_is_replaced_only_by_a_complete_one(tmp_path):
+    folder = tmp_path / "model"
+    with replacing_folder(folder) as new:
+        (new / "first").touch()
+    with pytest.raises(KeyboardInterrupt), replacing_folder(folder) as new:
+        (new / "second").touch()
+        raise KeyboardInterrupt
+    assert os.listdir(folder) == ["first"]
