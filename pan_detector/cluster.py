@@ -45,14 +45,12 @@ class Cluster:
         cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
         if not cores:
             raise PanDetectorError(f"--ray {address}: the cluster has no CPUs")
-        if gpus := int(sum(node.get("GPU", 0) for node in nodes)):
-            self.workers, needs = gpus, {"num_gpus": 1, "num_cpus": 1}
-        else:
-            share = min(*cores, _MOST_CORES)
-            self.workers, needs = sum(count // share for count in cores), {"num_cpus": share}
-        self._ray = ray
+        gpus = int(sum(node.get("GPU", 0) for node in nodes))
+        share = 1 if gpus else min(*cores, _MOST_CORES)
+        self.workers = gpus or sum(count // share for count in cores)
+        self._ray: Any = ray
         # max_calls=0 keeps a GPU's worker, and its LMs, from one task to the next.
-        self._task = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run)
+        self._task = self._ray.remote(num_cpus=share, num_gpus=min(gpus, 1), max_calls=0, max_retries=_RETRIES)(_run)
 
     def spread(self, make: Callable[[], Work[Item, Result]]) -> Work[Item, Result]:
         ray, key = self._ray, uuid.uuid4().hex

@@ -89,7 +89,8 @@ def _spans(scorer: Scorer, mapped: Mapped) -> list[Span]:
 def _tokens(mapped: Mapped, reader: Reader) -> list[Token]:
     """Ranks under the first LM. A long text is read in pieces, each without the ones before it."""
     tracer, text = reader.ensemble.tracer(0), mapped.text
-    ranges, ranks, done = [], [], 0
+    ranges: list[tuple[int, int]] = []
+    ranks, done = [], 0
     while text[done:].strip():
         trace = tracer.trace([text[done : done + 16 * tracer.max_tokens]])[0][0]
         ends = [done + int(end) for end in trace.ends]

@@ -160,7 +160,8 @@ def load_all(names: Sequence[str], models: Sequence[Path], options: Options) -> 
         check(name)
     served = [name for name in dict.fromkeys(names) if name in METHODS]
     loaded = {}
-    for model in (models or [None]) if served else []:
+    folders: Sequence[Path | None] = [*models] or [None]
+    for model in folders if served else []:
         for method in from_model(model, served, options):
             loaded[f"{method.name}@{model}" if len(models) > 1 else method.name] = method
     others = (name for name in names if name not in METHODS)

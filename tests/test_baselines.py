@@ -49,7 +49,7 @@ def model(tiny_preset, corpus_file, tmp_path_factory):
 
 def test_gltr(lms):
     columns = plain_traces(lms[:1], FORMAL)[0][0]
-    ratios, ranks = np.exp(-columns["gap"]), columns["rank"]
+    ratios, ranks = np.exp(-columns["gap"][1:]), columns["rank"][1:]
     expected = [np.mean((low < ranks) & (ranks <= high)) for low, high in ((0, 10), (10, 100), (100, 1e3), (1e3, 1e9))]
     expected += [np.mean(np.minimum(ratios // 0.1, 9) == i) for i in range(10)]
     found = gltr.compute(Reading(FORMAL, {"lm": Tracer(lms[:1], FP32).trace([FORMAL])[0][0]}))

@@ -41,6 +41,7 @@ def plain_rows(y, words=50, texts=None, **columns):
         "tokens": 0 * n + 60,
         "source": n // 2 % 3,
         "fold": n // 2 % 5,
+        "emphasis": 0 * n + 1.0,
     }
     readings = np.array([Reading(text, {}) for text in texts or [""] * len(y)])
     return Rows(readings=readings, y=np.array(y), words=0 * n + words, **(defaults | columns))

@@ -86,7 +86,7 @@ class Builder:
     ) -> None:
         self.passages, self.tokens, self.projection = passages, tokens, projection
         self.settings, self.seed = settings, seed
-        self.gpu = gpu if indexes.uses_gpu(settings, gpu) else None
+        self.gpu = gpu if indexes.uses_gpu(gpu, settings) else None
         self.sizes = np.array([len(text) for text in tokens])
         self.empty = None if settings.index == "exact" else self._empty_index()
 

@@ -89,7 +89,7 @@ class Datastore:
 
     def on(self, gpu: int | None) -> Datastore:
         """The same store, searched on that GPU if FAISS can."""
-        if self.index is None or not indexes.uses_gpu(self.settings, gpu):
+        if self.index is None or not indexes.uses_gpu(gpu, self.settings):
             return self
         return replace(self, index=indexes.to_gpu(self.index, gpu))
 
@@ -131,7 +131,7 @@ class Datastore:
         weights[found] = (self.counts.mean(0) / np.maximum(self.counts, 1))[labels, lengths - 1]
         machine[found] = labels
         totals = weights.sum(1)
-        return np.divide((weights * machine).sum(1), totals, out=np.full(len(ids), 0.5), where=totals > 0)
+        return np.where(totals > 0, (weights * machine).sum(1) / np.maximum(totals, 1e-12), 0.5)
 
     def without_texts(self) -> Datastore:
         return replace(self, passages=[replace(passage, text=None) for passage in self.passages])

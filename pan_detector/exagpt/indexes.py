@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import faiss
 import numpy as np
@@ -31,12 +31,12 @@ def _gpu_resources() -> Any:
     return faiss.StandardGpuResources()
 
 
-def uses_gpu(settings: SpanSettings, gpu: int | None) -> bool:
+def uses_gpu(gpu: int | None, settings: SpanSettings) -> TypeGuard[int]:
     """faiss-cpu sees no GPUs, and fast-scan has no GPU version."""
     return gpu is not None and settings.index == "ivf-pq" and faiss.get_num_gpus() > gpu
 
 
-def to_gpu(index: faiss.Index, gpu: int | None) -> faiss.Index:
+def to_gpu(index: faiss.Index, gpu: int) -> faiss.Index:
     return faiss.index_cpu_to_gpu(_gpu_resources(), gpu, index)
 
 

@@ -11,7 +11,7 @@ def _standardised(values: np.ndarray) -> np.ndarray:
 
 def span_scores(lengths: np.ndarray, reliability: np.ndarray, alpha: float) -> np.ndarray:
     """αL + (1 - α)R, with L and R as z-scores among the spans of this one text."""
-    return alpha * _standardised(lengths.astype(float)) + (1 - alpha) * _standardised(reliability.astype(float))
+    return np.asarray(alpha * _standardised(lengths) + (1 - alpha) * _standardised(reliability.astype(float)))
 
 
 @jit

@@ -32,7 +32,7 @@ class TraceCache:
 
     def get(self, text: str) -> Traces | None:
         """None if an entry is missing or damaged."""
-        traces = {}
+        traces: Traces = {}
         for path, labels in self._files(text):
             try:
                 content = path.read_bytes()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,6 +42,10 @@ class Trace:
     def pooled(self) -> np.ndarray:
         """Mean hidden states, [layers, width]."""
         return np.asarray(self.sums[-1] / self.counts[-1], dtype=np.float32)
+
+    def without_first_token(self) -> Trace:
+        """That token has no context, and the huge activations at the start token leave little of it in 16 bits."""
+        return replace(self, ends=self.ends[1:], statistics=self.statistics[1:]) if len(self) > 1 else self
 
     def prefix(self, characters: int, most_tokens: int | None = None) -> Trace:
         """The trace of the text's first characters. Hidden states are pooled to the last checkpoint in them."""

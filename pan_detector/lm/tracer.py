@@ -89,8 +89,8 @@ class Tracer:
 
     @torch.inference_mode()
     def _batch(self, texts: list[_Text], blocks: Sequence[int], settled: Settled | None) -> dict[int, list[Trace]]:
-        memories = [network.memory() if len(blocks) > 2 else None for network in self.networks]
-        done = {}
+        memories: list[Any] = [network.memory() if len(blocks) > 2 else None for network in self.networks]
+        done: dict[int, list[Trace]] = {}
         for start, end in pairwise(blocks):
             self._block(texts, start, end, memories)
             if settled and end < blocks[-1]:

@@ -26,7 +26,7 @@ def make_pairs(texts: Sequence[LabelledText], seed: int, limit: int | None = Non
     machines = [text for text in texts if text.label == MACHINE]
     if not humans or not machines:
         raise PanDetectorError("pairs need both human and machine texts")
-    items = []
+    items: list[Item] = []
     for machine in rng.sample(machines, min(limit or len(machines), len(machines))):
         human = rng.choice(humans["topic", machine.topic] or humans["source", machine.source] or humans["any", ""])
         side = rng.choice((1, -1))

@@ -82,7 +82,7 @@ def _self_labelled(dataset: Dataset, problems: Problems) -> Iterator[LabelledTex
             problems.add(case.place, str(cause))
             continue
         text = (
-            _by_place(case, dataset.source) if label is None else _described(case.id, *case.texts, label, case.fields)
+            _by_place(case, dataset.source) if label is None else _described(case.id, case.texts[0], label, case.fields)
         )
         if text is None:
             unlabelled.append(case.place)

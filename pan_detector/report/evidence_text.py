@@ -14,13 +14,13 @@ _STYLES = {"human": "red", "even": "green", "machine": "blue underline"}
 _RANK_STYLES = ("green", "yellow", "red", "magenta underline")
 
 
-def _styled(e: Explanation) -> Iterator[tuple[int, int, str | None]]:
+def _styled(e: Explanation) -> Iterator[tuple[int, int, str]]:
     if e.method == "gltr":
-        return ((a, b, t and _RANK_STYLES[bisect_left(BUCKETS, t.rank)]) for a, b, t in pieces(e.text, e.tokens))
+        return ((a, b, _RANK_STYLES[bisect_left(BUCKETS, t.rank)] if t else "") for a, b, t in pieces(e.text, e.tokens))
     if e.method in OWN_EVIDENCE:
         marked = pieces(e.text, e.highlights)
-        return ((a, b, h and _STYLES["machine" if h.value > 0 else "human"]) for a, b, h in marked)
-    return ((a, b, span and _STYLES[side(span)]) for a, b, span in pieces(e.text, e.spans))
+        return ((a, b, _STYLES["machine" if h.value > 0 else "human"] if h else "") for a, b, h in marked)
+    return ((a, b, _STYLES[side(span)] if span else "") for a, b, span in pieces(e.text, e.spans))
 
 
 def print_explanation(explanation: Explanation, title: str) -> None:

@@ -38,7 +38,7 @@ class Run:
 def overlap_warnings(sets: Mapping[str, LabelledSet], methods: Mapping[str, Method]) -> list[str]:
     warnings = []
     by_model = {
-        method.signature.get("model"): (label, method.fingerprints) for label, method in reversed(methods.items())
+        method.signature.get("model"): (label, method.fingerprints) for label, method in reversed([*methods.items()])
     }
     for label, fingerprints in by_model.values():
         if fingerprints is not None:

@@ -28,7 +28,8 @@ def _buckets(units: np.ndarray, sizes: range) -> np.ndarray:
 
 def vectors(readings: Sequence[Reading]) -> sparse.csr_array:
     """Which word 1- to 3-grams and character 3- to 5-grams occur; each half of a row has unit length."""
-    columns, values, bounds = [], [], [0]
+    columns: list[np.ndarray] = []
+    values, bounds = [], [0]
     for reading in readings:
         text = _DIGIT.sub("0", reading.text.lower())
         words = np.array([zlib.crc32(token.encode()) for token in _TOKEN.findall(text)], np.uint64)

@@ -26,4 +26,5 @@ class Reading:
         return [self.prefix(characters, stop) for stop, characters in ends.items()]
 
     def per_lm(self, compute: Callable[[Trace], Features]) -> Features:
-        return {f"{lm}/{name}": x for lm, trace in sorted(self.traces.items()) for name, x in compute(trace).items()}
+        traces = {lm: trace.without_first_token() for lm, trace in sorted(self.traces.items())}
+        return {f"{lm}/{name}": x for lm, trace in traces.items() for name, x in compute(trace).items()}

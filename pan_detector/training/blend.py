@@ -35,6 +35,7 @@ def fit_head(
     trees: Trees | None = None,
     *,
     by_length: bool = True,
+    human_odds: float = 1,
     settles: bool = False,
 ) -> FittedHead:
     """`directions` name the features that enter on their own: 1 if higher means machine, -1 if human, 0 if unknown."""
@@ -51,7 +52,7 @@ def fit_head(
         found += 1
     raw, weights = x @ found, found / scales
 
-    calibration = calibrate(raw, rows, by_length)
+    calibration = calibrate(raw, rows, by_length, human_odds)
     p = calibration.p_machine(raw, rows.words)
     level = settling_level(p, rows) if settles else None
     p_early = p[deciding_rows(p, rows, level)]

@@ -15,8 +15,8 @@ _FEWEST_ROWS_FOR_KNOTS = 1000
 _LEAST_SLOPE = 0.05  # for each standard deviation: a head never turns round
 
 
-def calibrate(raw: np.ndarray, rows: Rows, by_length: bool = True) -> Calibration:
-    """Both classes are taken to be equally likely."""
+def calibrate(raw: np.ndarray, rows: Rows, by_length: bool, human_odds: float) -> Calibration:
+    """Before it is read, a text is taken to be `human_odds` times as likely a human's as a machine's."""
     shares = [0.05, 0.5, 0.95] if by_length and len(rows) >= _FEWEST_ROWS_FOR_KNOTS else [0.5]
     knots = np.unique(np.quantile(rows.words, shares).astype(int))
     n, scale = len(knots), max(float(raw.std()), 1e-9)
@@ -24,7 +24,8 @@ def calibrate(raw: np.ndarray, rows: Rows, by_length: bool = True) -> Calibratio
     x = np.hstack([hats * raw[:, None] / scale, hats])
     # A weak prior keeps the slope finite where the classes separate completely.
     found = fit_bounded(x, rows.y, rows.weights(), [_LEAST_SLOPE] * n + [None] * n, np.eye(2 * n) * 0.1 / len(rows))
-    return Calibration(words=knots.tolist(), slopes=(found[:n] / scale).tolist(), intercepts=found[n:].tolist())
+    slopes, intercepts = found[:n] / scale, found[n:] - np.log(human_odds)
+    return Calibration(words=knots.tolist(), slopes=slopes.tolist(), intercepts=intercepts.tolist())
 
 
 def _bands(rows: Rows) -> dict[int, np.ndarray]:

@@ -41,11 +41,11 @@ def extract(
         with progress("Reading texts with the LMs", len(found) + len(missing), len(found)) as advance:
             for number, chunk in enumerate(chunked(missing, size)):
                 started = time.monotonic()
-                traces = store.through(chunk, trace)
-                found.update(zip(chunk, traces, strict=True))
+                new = store.through(chunk, trace)
+                found.update(zip(chunk, new, strict=True))
                 advance(len(chunk))
                 if number == 0 and len(missing) > size:
-                    _estimate(traces, time.monotonic() - started, len(missing) - size, cache)
+                    _estimate(new, time.monotonic() - started, len(missing) - size, cache)
     else:
         log.info("LM traces: all %d taken from the cache", len(found))
     return [Reading(text, found[text]) for text in texts]

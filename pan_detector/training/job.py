@@ -75,6 +75,7 @@ def _record(material: Material, job: Job) -> dict[str, Any]:
         "seed": job.seed,
         "max_texts": job.max_texts,
         "holdout": job.holdout,
+        "human_odds": job.preset.human_odds,
         "precision": job.hardware.precision,
         "folds_by": material.folds.by,
         "thresholds_set_on": f"human training texts and their prefixes, left out by {material.folds.by}",
@@ -91,10 +92,12 @@ def run(texts: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]:
         raise PanDetectorError(f"--holdout {job.holdout} sets too few topics aside to make a pair; raise it")
     with replacing_folder(out) as folder, tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         drawn = draw(kept, job.max_texts, job.preset.lengths, job.preset.emphasis, job.seed)
-        material = prepare(drawn, pipeline, job.hardware, job.seed, job.cache, job.executor)
+        material = prepare(drawn, job.preset, pipeline, job.hardware, job.seed, job.cache, job.executor)
         columns, rows = material.columns, material.rows
         log.info("Fitting the classifiers on %d rows, with folds by %s", len(rows), material.folds.by)
-        heads = {"fused": fit_fused(columns, rows, job.seed, settles=len(families(pipeline.lms)) == 1)}
+        heads = {
+            "fused": fit_fused(columns, rows, job.seed, job.preset.human_odds, settles=len(families(pipeline.lms)) == 1)
+        }
         heads |= fit_parts(columns, rows, job.seed)
         for name in (name for name in rivals if BASELINES[name].compute):
             heads[name] = fit_rival(name, rows, pipeline.lms, job.hardware, job.seed, job.executor)

@@ -1,10 +1,11 @@
 """The linear models behind the probe, the n-grams and TF-IDF, each with its out-of-fold scores."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
@@ -38,13 +39,31 @@ def _select(x: Any, rows: Rows, make: Callable[[float], Any], grid: Iterable[flo
 
 
 def fit_probe(rows: Rows, seed: int) -> FittedLinear:
-    x = probe.vectors(list(rows.readings))
-    mean, scale = x.mean(0), np.maximum(x.std(0), 1e-6)
+    """Ridge regression on standardised states. One Gram matrix for each fold serves every fit."""
+    x, root = probe.vectors(list(rows.readings)), np.sqrt(rows.weights()).astype(np.float32)
+    mean, scale = np.average(x, 0, root**2), np.maximum(x.std(0), 1e-6)
     x -= mean
     x /= scale
-    fitted = _select(x, rows, lambda c: LogisticRegression(C=c, max_iter=500, tol=1e-3), (0.001, 0.004))
-    weights = fitted.model.weights / scale
-    return replace(fitted, model=Linear(weights, fitted.model.bias - float(weights @ mean)))
+    target = (2 * rows.y - 1).astype(np.float32)
+
+    def products(used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        part = x[used] * root[used, None]
+        return part.T @ part, part.T @ (target * root)[used]
+
+    def solve(gram: np.ndarray, moments: np.ndarray, c: float) -> np.ndarray:
+        penalised = gram.copy()
+        penalised[np.diag_indices_from(gram)] += len(rows) / c
+        return np.asarray(cho_solve(cho_factor(penalised, overwrite_a=True, check_finite=False), moments))
+
+    gram, moments = products(np.ones(len(rows), bool))
+    scores = {c: np.zeros(len(rows)) for c in (0.1, 1.0, 10.0)}
+    for _, judged in rows.splits():
+        own_gram, own_moments = products(judged)
+        for c, own in scores.items():
+            own[judged] = x[judged] @ solve(gram - own_gram, moments - own_moments, c)
+    best = max(scores, key=lambda c: rows.auroc(scores[c]))
+    weights = solve(gram, moments, best) / scale
+    return FittedLinear(Linear(weights, -float(weights @ mean)), scores[best], best)
 
 
 def fit_ngrams(rows: Rows, seed: int) -> FittedLinear:

@@ -20,6 +20,7 @@ from . import spans
 from .extraction import extract
 from .folds import Folds, assign
 from .linear import FittedLinear, fit_ngrams, fit_probe
+from .preset import Preset
 from .rivals import as_columns
 from .rows import Rows
 
@@ -53,12 +54,18 @@ def passages(texts: Sequence[LabelledText]) -> list[Passage]:
 
 
 def prepare(
-    drawn: Sequence[LabelledText], pipeline: Pipeline, hardware: Hardware, seed: int, cache: Path, executor: Executor
+    drawn: Sequence[LabelledText],
+    preset: Preset,
+    pipeline: Pipeline,
+    hardware: Hardware,
+    seed: int,
+    cache: Path,
+    executor: Executor,
 ) -> Material:
     texts = openings(drawn, Reader(pipeline, hardware))
     folds = assign(texts, seed)
     readings = extract([text.text for text in texts], pipeline.lms, hardware, cache, executor)
-    rows = Rows.of(texts, readings, folds.of_text, seed)
+    rows = Rows.of(texts, readings, folds.of_text, list(map(preset.weight, texts)), seed)
     features = []
     with progress("Computing signals", len(rows)) as advance:
         for reading in rows.readings:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from ..errors import PanDetectorError
 from ..lm.hub import cached, pin, remote_files
 from ..manifest import Pipeline
 from ..signals import SIGNALS
+from ..text.labelled import MACHINE, LabelledText
 
 log = logging.getLogger(__name__)
 _FOLDER = Path(__file__).with_name("presets")
@@ -23,6 +25,12 @@ class Preset(Pipeline):
     baselines: list[str] = Field(default_factory=list)
     lengths: list[Annotated[int, Field(ge=20)]] = Field([400], min_length=1)
     emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
+    generators: dict[str, PositiveFloat] = Field(default_factory=dict)
+    human_odds: PositiveFloat = 1
+
+    def weight(self, text: LabelledText) -> float:
+        matching = (weight for pattern, weight in self.generators.items() if fnmatchcase(text.model, pattern))
+        return next(matching, 1.0) if text.label == MACHINE else 1.0
 
     @classmethod
     def named(cls, name: str) -> Preset:

@@ -14,14 +14,16 @@ def _names(columns: Columns, signals: Collection[str], ending: str = "") -> list
     return [name for name in columns if signal_of(name) in signals and name.endswith(ending)]
 
 
-def fit_fused(columns: Columns, rows: Rows, seed: int, settles: bool) -> FittedHead:
-    """Trees on everything, blended with the parts that they would lean on too little.
+def fit_fused(columns: Columns, rows: Rows, seed: int, human_odds: float, settles: bool) -> FittedHead:
+    """XGBoost on the token, style and span features, blended with the parts that it would use too little.
 
-    No weight is negative, and any part alone is one of the possible blends.
+    No weight is negative, and any part alone is one of the possible blends. The probe and the n-grams stay out of the
+    trees, which would learn the level that each has in the training sources.
     """
-    trees = fit_trees(columns, list(columns), _names(columns, ("probe", "ngrams", "exagpt")), rows, seed)
+    features = [name for name in columns if signal_of(name) not in ("probe", "ngrams")]
+    trees = fit_trees(columns, features, _names(columns, ["exagpt"]), rows, seed) if features else None
     directions = {name: 1 for name in _LEARNED if name in columns} | dict.fromkeys(_names(columns, ["binoculars"]), -1)
-    return fit_head(columns, directions, rows, trees, settles=settles)
+    return fit_head(columns, directions, rows, trees, human_odds=human_odds, settles=settles)
 
 
 def fit_parts(columns: Columns, rows: Rows, seed: int) -> dict[str, FittedHead]:

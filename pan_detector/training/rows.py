@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 
@@ -12,7 +11,7 @@ import numpy as np
 from ..pan.measures import roc_auc
 from ..reader import FEWEST_WORDS
 from ..signals.reading import Reading
-from ..text.labelled import LabelledText
+from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.words import count_words, first_words
 
 _SHORT = (20, 40)
@@ -41,9 +40,17 @@ class Rows:
     y: np.ndarray
     source: np.ndarray
     fold: np.ndarray
+    emphasis: np.ndarray  # of a machine text's generator; 1 for a human text
 
     @classmethod
-    def of(cls, texts: Sequence[LabelledText], readings: Sequence[Reading], folds: np.ndarray, seed: int) -> Rows:
+    def of(
+        cls,
+        texts: Sequence[LabelledText],
+        readings: Sequence[Reading],
+        folds: np.ndarray,
+        emphasis: Sequence[float],
+        seed: int,
+    ) -> Rows:
         rows = []
         for i, (text, reading) in enumerate(zip(texts, readings, strict=True)):
             rows += [(i, True, reading, 0), *((i, False, *prefix) for prefix in _prefixes(text, reading, seed))]
@@ -58,6 +65,7 @@ class Rows:
             y=np.array([text.label for text in texts])[owners],
             source=np.array([text.source for text in texts])[owners],
             fold=folds[owners],
+            emphasis=np.array(emphasis)[owners],
         )
 
     def __len__(self) -> int:
@@ -68,9 +76,11 @@ class Rows:
 
     def weights(self) -> np.ndarray:
         """Of mean 1. The classes weigh the same within each source that has both, and overall."""
-        cells = list(zip(self.source.tolist(), self.y.tolist(), strict=True))
-        counts = Counter(cells)
-        weight = np.array([(counts[source, 0] + counts[source, 1]) / counts[source, label] for source, label in cells])
+        source = np.unique(self.source, return_inverse=True)[1]
+        totals = np.zeros((source.max() + 1, 2))
+        np.add.at(totals, (source, self.y), self.emphasis)
+        size = np.where(totals[:, MACHINE] > 0, totals[:, MACHINE], totals[:, HUMAN])
+        weight = self.emphasis * size[source] / totals[source, self.y]
         return np.asarray(weight / np.bincount(self.y, weight)[self.y] * len(self) / 2)
 
     def splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -37,7 +37,7 @@ def pair_mean(p: np.ndarray, rows: Rows) -> float:
 
 def long_texts(rows: Rows) -> np.ndarray:
     """Those that pass every stop, and so have the most to lose."""
-    return rows.is_whole & np.array([len(stops(tokens)) == len(STOPS) for tokens in rows.tokens])
+    return np.asarray(rows.is_whole & [len(stops(tokens)) == len(STOPS) for tokens in rows.tokens])
 
 
 def settling_level(p: np.ndarray, rows: Rows) -> float | None:

@@ -10,7 +10,7 @@ import xgboost
 from .rows import Rows
 
 _GRID = [{"max_depth": 2, "min_child_weight": 5}, {"max_depth": 4, "min_child_weight": 20}]
-_ROUNDS = (50, 100, 200, 300)
+_ROUNDS = (50, 100, 200)
 _FIXED = {"objective": "binary:logistic", "eta": 0.08, "subsample": 0.7, "colsample_bynode": 0.3, "max_bin": 128}
 
 

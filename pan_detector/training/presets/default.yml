@@ -23,3 +23,13 @@ emphasis:
   yelp: 0.6
   spanish-web: 0.6
   portuguese-web: 0.6
+# Generators of the open corpus that write unlike a chat model. At full weight they blur the line for all others.
+generators:
+  "*+dipper": 0.25
+  flan-t5-xxl: 0.25
+  text-davinci-003: 0.25
+  gpt-neox-20b: 0.25
+  gpt2-xl: 0.25
+  opt-2.7b: 0.25
+# A false accusation counts as two misses.
+human_odds: 2
