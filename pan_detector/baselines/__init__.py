@@ -18,12 +18,14 @@ Compute = Callable[[Sequence[Reading], Ensemble], list[Features]]
 class Baseline:
     """`compute` is None where a fitted part in the model folder does the work.
 
-    A slow baseline is calibrated on `most_rows` rows. `direction` fixes the sign of its weights, where its authors did.
+    A slow baseline is calibrated on `most_rows` whole texts; or `on_glances`, which are equally long and so share
+    batches. `direction` fixes the sign of its weights.
     """
 
     compute: Compute | None
     needs_traces: bool = False
     most_rows: int | None = None
+    on_glances: bool = False
     direction: int = 0
     package: str | None = None
 
@@ -39,9 +41,9 @@ def _each(compute: Callable[[Reading], Features]) -> Compute:
 BASELINES = {
     "gltr": Baseline(_each(gltr.compute), needs_traces=True),
     "tfidf": Baseline(None, direction=1),
-    "ppmd": Baseline(_each(ppmd.compute), most_rows=4000, package="pyppmd"),
-    "unmasking": Baseline(_each(unmasking.compute), most_rows=400),
+    "ppmd": Baseline(_each(ppmd.compute), most_rows=4000, direction=1, package="pyppmd"),
+    "unmasking": Baseline(_each(unmasking.compute), most_rows=400, direction=-1),
     "length": Baseline(_each(length.compute), direction=1),
-    "dna-gpt": Baseline(dna_gpt.compute, most_rows=120, direction=1),
+    "dna-gpt": Baseline(dna_gpt.compute, most_rows=240, on_glances=True, direction=1),
     "roberta": Baseline(None, direction=1),
 }

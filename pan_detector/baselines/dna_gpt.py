@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 import regex
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..lm.ensemble import Ensemble
 from ..lm.tracer import Tracer
@@ -36,7 +37,8 @@ def _sample(tracer: Tracer, prompts: list[list[int]]) -> list[list[int]]:
         top, candidates = logits.topk(_CANDIDATES)
         below = (top / TEMPERATURE).softmax(1).cumsum(1)[:, :-1] < draws[:, step, None]
         written.append(candidates.gather(1, below.sum(1, keepdim=True)))
-        last = network.states(written[-1], memory)[0][:, -1]
+        with sdpa_kernel(SDPBackend.MATH):  # for one token, several times faster than the CPU's flash kernel
+            last = network.states(written[-1], memory)[0][:, -1]
     return torch.cat(written, 1).tolist()
 
 

@@ -15,6 +15,7 @@ from .trees import Trees
 
 Columns = Mapping[str, np.ndarray]
 _PENALTY = 0.001
+_FEWEST_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,16 @@ class FittedHead:
     p: np.ndarray
     p_early: np.ndarray
     trees: Trees | None
+
+
+def _levels(rows: Rows) -> np.ndarray:
+    """An intercept for each source, so that weights are chosen as a pair needs them: to rank within a source.
+
+    Sources with few rows of a class share one.
+    """
+    own = [rows.source == source for source in np.unique(rows.source)]
+    own = [mask for mask in own if np.bincount(rows.y[mask], minlength=2).min() >= _FEWEST_ROWS]
+    return np.column_stack([*own, sum(own, np.zeros(len(rows))) == 0])
 
 
 def fit_head(
@@ -45,9 +56,10 @@ def fit_head(
     centres = np.where(np.arange(len(parts)) < len(directions), x.mean(0), 0)
     scales = np.where(x.std(0) > 1e-9, x.std(0), 1) * [sign or 1 for sign in signs]
     x = (x - centres) / scales
-    lowest = [0.0 if sign else None for sign in signs]
-    penalty = np.diag([*[max(_PENALTY, 1 / len(rows))] * len(parts), 0])
-    found = fit_bounded(np.column_stack([x, np.ones(len(x))]), rows.y, rows.weights(), [*lowest, None], penalty)[:-1]
+    levels = _levels(rows)
+    lowest = [0.0 if sign else None for sign in signs] + [None] * levels.shape[1]
+    penalty = np.diag([max(_PENALTY, 1 / len(rows))] * len(parts) + [0] * levels.shape[1])
+    found = fit_bounded(np.hstack([x, levels]), rows.y, rows.weights(), lowest, penalty)[: len(parts)]
     if not found.any():  # nothing helps on these rows, so the stated directions stand
         found += 1
     raw, weights = x @ found, found / scales

@@ -10,7 +10,7 @@ from .rows import Rows
 
 RATES = (0.01, 0.05)
 _BANDS = (160, 80, 40)  # words
-_FEWEST_HUMANS = 300  # in a band
+_FEWEST_HUMANS = 1000  # in a band
 _FEWEST_ROWS_FOR_KNOTS = 1000
 _LEAST_SLOPE = 0.05  # for each standard deviation: a head never turns round
 

@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ..baselines import BASELINES
+from ..baselines import BASELINES, Baseline
 from ..executor import Executor, Local, Work
 from ..lm.ensemble import Ensemble
 from ..lm.hardware import Hardware
 from ..lm.spec import LanguageModel
+from ..lm.trace import STOPS
 from ..progress import chunked, progress
 from ..signals import named
 from ..signals.reading import Features, Reading
@@ -28,20 +29,22 @@ def _computing(name: str, lms: Sequence[LanguageModel], hardware: Hardware) -> W
     return lambda readings: [named(name, features) for features in compute(readings, ensemble)]
 
 
-def _subset(rows: Rows, most: int | None, seed: int) -> Rows:
-    """Whole texts, as many of each class."""
-    if most is None:
+def _subset(rows: Rows, baseline: Baseline, seed: int) -> Rows:
+    """As many rows of each class."""
+    if baseline.most_rows is None:
         return rows
-    rng = np.random.default_rng(seed)
-    wholes = (np.flatnonzero(rows.is_whole & (rows.y == label)) for label in (HUMAN, MACHINE))
-    return rows[np.sort(np.concatenate([rng.permutation(own)[: most // 2] for own in wholes]))]
+    rng, half, glances = np.random.default_rng(seed), baseline.most_rows // 2, rows.stop == STOPS[0]
+    has_enough = np.bincount(rows.y[glances], minlength=2).min() >= half
+    pool = glances if baseline.on_glances and has_enough else rows.is_whole
+    classes = (np.flatnonzero(pool & (rows.y == label)) for label in (HUMAN, MACHINE))
+    return rows[np.sort(np.concatenate([rng.permutation(own)[:half] for own in classes]))]
 
 
 def fit_rival(
     name: str, rows: Rows, lms: Sequence[LanguageModel], hardware: Hardware, seed: int, executor: Executor
 ) -> FittedHead:
     baseline = BASELINES[name]
-    rows, features = _subset(rows, baseline.most_rows, seed), []
+    rows, features = _subset(rows, baseline, seed), []
     readings = list(rows.readings) if baseline.needs_traces else [Reading(r.text, {}) for r in rows.readings]
     work = (Local() if baseline.needs_traces else executor).spread(partial(_computing, name, lms, hardware))
     with progress(f"Calibrating {name}", len(rows)) as advance:

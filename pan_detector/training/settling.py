@@ -10,7 +10,7 @@ from ..text.labelled import HUMAN, MACHINE
 from .rows import Rows
 
 _LEVELS = np.arange(1.5, 6.1, 0.25)
-_MOST_LOST = 0.001  # of the PAN mean
+_MOST_LOST = 0.0025  # of the PAN mean
 _FEWEST_TEXTS = 200  # of each class
 _PAIRS_PER_TEXT = 10
 
@@ -41,7 +41,7 @@ def long_texts(rows: Rows) -> np.ndarray:
 
 
 def settling_level(p: np.ndarray, rows: Rows) -> float | None:
-    """The lowest log-odds from which on stopping costs at most .001 of the PAN mean, on pairs and on single texts."""
+    """The lowest log-odds from which on stopping costs little of the PAN mean, on pairs and on single texts."""
     long = long_texts(rows)
     judged = rows[long]
     if np.bincount(judged.y, minlength=2).min() < _FEWEST_TEXTS:

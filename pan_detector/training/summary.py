@@ -30,7 +30,7 @@ def figures(p: np.ndarray, rows: Rows) -> dict[str, float | None]:
 
 
 def _on_whole_texts(head: FittedHead, among: np.ndarray | bool = True) -> dict[str, float | None]:
-    chosen = head.rows.is_whole & among
+    chosen = (head.rows.is_whole | ~head.rows.is_whole.any()) & among  # a baseline may have been given glances only
     return figures(head.p_early[chosen], head.rows[chosen])
 
 
