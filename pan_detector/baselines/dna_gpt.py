@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 
 import regex
 import torch
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..lm.ensemble import Ensemble
 from ..lm.tracer import Tracer
@@ -37,8 +36,7 @@ def _sample(tracer: Tracer, prompts: list[list[int]]) -> list[list[int]]:
         top, candidates = logits.topk(_CANDIDATES)
         below = (top / TEMPERATURE).softmax(1).cumsum(1)[:, :-1] < draws[:, step, None]
         written.append(candidates.gather(1, below.sum(1, keepdim=True)))
-        with sdpa_kernel(SDPBackend.MATH):  # for one token, several times faster than the CPU's flash kernel
-            last = network.states(written[-1], memory)[0][:, -1]
+        last = network.states(written[-1], memory)[0][:, -1]
     return torch.cat(written, 1).tolist()
 
 
@@ -52,7 +50,8 @@ def regenerate(texts: Sequence[str], ensemble: Ensemble) -> list[tuple[slice, li
     found = {}
     for half, members in alike.items():
         for batch in chunked(members, _TEXTS_AT_ONCE):
-            written = tracer.tokenizer.batch_decode(_sample(tracer, [tokenized[i][0][:half] for i in batch]))
+            with tracer.networks[-1].writing():
+                written = tracer.tokenizer.batch_decode(_sample(tracer, [tokenized[i][0][:half] for i in batch]))
             for i, own in zip(batch, chunked(written, SAMPLES), strict=True):
                 found[i] = slice(int(tokenized[i][1][half - 1]), int(tokenized[i][1][2 * half - 1])), own
     return [found[i] for i in range(len(texts))]

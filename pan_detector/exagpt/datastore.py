@@ -99,7 +99,9 @@ class Datastore:
             assert self.tokens is not None
             return self.tokens.search(tokens, k, settings.one_per_passage)
         queries = span_vectors(tokens, *all_spans(len(tokens), settings.max_length))
-        similarities, ids = self.index.search(queries, max(settings.candidates, k))
+        # A small store keeps every span, so many candidates share a passage; and more cost it little.
+        factor = 10 if settings.one_per_passage and self.index.ntotal <= indexes.FLAT_UP_TO else 1
+        similarities, ids = self.index.search(queries, max(settings.candidates, k) * factor)
         if self.tokens is not None:
             similarities, ids = _best(self.tokens.cosines(queries, ids), ids, ids.shape[1])
         if settings.one_per_passage:

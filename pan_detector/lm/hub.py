@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import TypeVar
 
-from huggingface_hub import HfApi, constants, snapshot_download
+from huggingface_hub import HfApi, constants, get_hf_file_metadata, hf_hub_url, snapshot_download
 from huggingface_hub.errors import GatedRepoError
 
 from ..errors import PanDetectorError, first_line
@@ -53,12 +53,15 @@ def _unavailable(model: Checkpoint, error: Exception) -> PanDetectorError:
 def remote_files(model: Checkpoint) -> dict[str, int]:
     """The files that a download takes, with their sizes."""
     try:
-        info = HfApi().model_info(model.name, revision=model.revision, files_metadata=True, timeout=20)
+        info = HfApi().model_info(model.name, revision=model.revision, timeout=20)
+        names = [file.rfilename for file in info.siblings or [] if "/" not in file.rfilename]
+        weights = next((kind for kind in _WEIGHTS if any(fnmatch(name, kind[0]) for name in names)), [])
+        wanted = [name for name in names if any(fnmatch(name, pattern) for pattern in [*_SMALL_FILES, *weights])]
+        # Asking for a file is also what shows whether a gated model is open to this user.
+        urls = (hf_hub_url(model.name, name, revision=model.revision) for name in wanted)
+        return {name: get_hf_file_metadata(url, timeout=20).size or 0 for name, url in zip(wanted, urls, strict=True)}
     except Exception as error:  # the hub's client raises its transport's errors too
         raise _unavailable(model, error) from error
-    sizes = {file.rfilename: file.size or 0 for file in info.siblings or [] if "/" not in file.rfilename}
-    weights = next((kind for kind in _WEIGHTS if any(fnmatch(name, kind[0]) for name in sizes)), [])
-    return {name: size for name, size in sizes.items() if any(fnmatch(name, p) for p in [*_SMALL_FILES, *weights])}
 
 
 def fingerprint(folder: Path) -> str:

@@ -1,7 +1,8 @@
 """One causal LM, split into its body and its output layer so that whole logits never exist."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -35,6 +36,16 @@ class Network:
             exact = head if hardware.precision == "fp32" else copy.deepcopy(head).float()
             exact = PackedLinear(exact.weight, exact.bias) if hardware.packs_weights else exact
             self.head = lambda states, _: exact(states.float())
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """For one token at a time, plain attention is several times faster than the CPU's flash kernel."""
+        before = self.body.config._attn_implementation
+        self.body.set_attn_implementation("eager")
+        try:
+            yield
+        finally:
+            self.body.set_attn_implementation(before)
 
     def memory(self) -> Any:
         """An empty key-value cache."""
