@@ -1,0 +1,125 @@
+"""models/default with its real networks."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from random import Random
+
+import pytest
+
+from pan_detector import Detector
+from pan_detector.methods import METHODS, Options, load_all
+from pan_detector.pan.combine import logit
+from pan_detector.robustness import characters
+
+from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, write_lines
+
+MODEL = ROOT / "models" / "default"
+ODD_TEXTS = {
+    "one word 300 times": "again " * 300,
+    "emoji": "😀 🎉 👩‍👩‍👧 " * 5,
+    "unspaced Chinese": "今天天气很好我们一起去公园散步然后回家吃饭" * 3,
+    "NUL": "a\0b " * 12,
+    "lone surrogates": "a\ud800 b\udfff " * 8,
+    "special tokens": "<|endoftext|> <|im_start|> [CLS] [SEP] " * 4,
+    "a 50,000-character word": "some words come first, ten of them in all, then " + "x" * 50_000,
+    "punctuation": "? ! . , ; " * 5 + "( ) " * 10,
+    "at BERT's context": "a.b " * 170,
+    "just over it": "a.b " * 170 + "c",
+    "far over every context": LONG * 20,
+}
+
+
+def test_it_is_small_and_quotes_nobody():
+    assert sum(path.stat().st_size for path in MODEL.iterdir()) < 30e6
+    assert {line["text"] for line in read_lines(MODEL / "passages.jsonl")} == {None}
+
+
+def test_format_1_gives_the_scores_that_it_gave_when_it_was_made():
+    """These change only with the model. Any other change breaks the model folders that users have stored."""
+    found = Detector.load(precision="fp32").score([FORMAL, CASUAL])
+    assert [logit(score.p_machine) for score in found] == pytest.approx([3.53, -6.61], abs=0.1)
+
+
+def test_swapped_identical_and_regrouped_texts(detector, cli, tmp_path):
+    others = [{"id": name, "text1": text, "text2": ESSAY} for name, text in EXAMPLES.items()]
+    pairs = [{"id": "forth", "text1": FORMAL, "text2": CASUAL}, {"id": "back", "text1": CASUAL, "text2": FORMAL}]
+    dataset = write_lines(tmp_path / "in.jsonl", [*others, *pairs, {"id": "same", "text1": ESSAY, "text2": ESSAY}])
+    first_line = cli("predict", dataset, tmp_path).err.splitlines()[0]
+    assert all(word in first_line for word in ("models/default", "device", "precision"))
+    found, (formal,), (casual,) = answers(tmp_path), detector.score([FORMAL]), detector.score([CASUAL])
+    assert found["forth"] == pytest.approx(1 - found["back"])
+    assert found["forth"] == pytest.approx((casual.p_human - formal.p_human + 1) / 2, abs=0.01)
+    assert found["forth"] > 0.8
+    assert found["same"] == 0.5
+    assert detector.compare(FORMAL, CASUAL, combine="odds").p_text2_human > found["forth"]
+
+
+def test_real_short_pairs(shared, cli, tmp_path):
+    cli("predict", shared / "eval" / "short", tmp_path, "--sample", 30)
+    cli("evaluate", tmp_path, shared / "eval" / "short", tmp_path, "--sample", 30)
+    assert json.loads((tmp_path / "evaluation.json").read_text())["mean"] > 0.85
+
+
+@pytest.mark.parametrize("text", ["", " \n", "\u200b\u2060" * 50, "word", "nine words are too few to get a score"])
+def test_too_little_text_is_a_non_answer(detector, text):
+    assert detector.score([text])[0].p_machine == 0.5
+
+
+@pytest.mark.parametrize("name", ODD_TEXTS)
+def test_an_odd_text_gets_an_answer(detector, name):
+    (score,) = detector.score([ODD_TEXTS[name]])
+    assert 0 < score.p_machine < 1
+    assert score.words_read > 0
+
+
+def test_every_method_answers_odd_texts_raw():
+    texts = [text[:60] if len(text[:60].split()) > 10 else text[:170] for text in list(ODD_TEXTS.values())[1:8]]
+    for name, method in load_all(METHODS[:-1], [], Options(raw=True)).items():
+        assert all(0 < score.p_machine < 1 for score in method.score(texts)), name
+
+
+def test_the_methods_point_the_right_way():
+    names = "fused", "aida", "exagpt", "binoculars", "fast-detectgpt", "gltr", "tfidf"
+    for name, method in load_all(names, [], Options()).items():
+        formal, casual = method.score([FORMAL, CASUAL])
+        assert formal.p_machine > casual.p_machine, name
+
+
+@pytest.mark.parametrize("attack", [characters.unicode_disguise, characters.homoglyphs, characters.zero_width])
+def test_a_disguise_is_reported_and_changes_little(detector, attack):
+    for text in (FORMAL, CASUAL):
+        clean, disguised = detector.score([text, attack(text, Random(0))])
+        assert (clean.disguised, disguised.disguised) == (False, True)
+        assert disguised.p_machine == pytest.approx(clean.p_machine, abs=0.02)
+
+
+def test_an_unknown_language_gets_an_answer_and_a_warning(detector):
+    german = "Am Wochenende sind wir mit den Kindern an den See gefahren, obwohl es schon ziemlich kalt geworden war."
+    foreign, english = detector.score([german, FORMAL])
+    assert "(de)" in foreign.warnings[0]
+    assert foreign.p_machine != 0.5
+    assert not english.warnings
+
+
+def test_an_easy_text_is_settled_early(detector, tmp_path):
+    (early,), (thorough,) = detector.score([LONG]), Detector.load(thorough=True).score([LONG])
+    assert early.words_read < 110 < thorough.words_read == thorough.words
+    assert min(early.p_machine, thorough.p_machine) > 0.9
+    assert load_all(["fused"], [], Options(cache=tmp_path))["fused"].score([LONG]) == [early]
+
+
+def test_the_wheel_runs_the_demo_away_from_the_checkout_and_the_network(detector, tmp_path):
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT], check=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    command = [*offline(), sys.executable, "-m", "pan_detector", "demo"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert f"model {tmp_path}/site/pan_detector/models/default" in done.stderr
+    assert answers(tmp_path / "demo-output/texts")["bees-formal"] == pytest.approx(
+        detector.score([FORMAL])[0].p_machine
+    )
+    assert (tmp_path / "demo-output/evidence.html").exists()
