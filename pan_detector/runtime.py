@@ -4,6 +4,7 @@ import ctypes
 import math
 import os
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -45,4 +46,8 @@ def prepare() -> None:
         # glibc would hand each activation back to the kernel, and fault it in again for the next layer.
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+    try:
+        tempfile.gettempdir()
+    except FileNotFoundError:  # a read-only container, where torch would fail on asking for the folder's name
+        tempfile.tempdir = "/tmp"
     import torch  # noqa: F401

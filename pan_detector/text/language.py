@@ -1,15 +1,21 @@
 """Which language a text is in."""
 
+import io
+import lzma
 from functools import cache
 
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+import numpy as np
+from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
 _SURE = 0.9
 
 
 @cache
 def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    """Unpacked in memory: py3langid's own loader needs a 68 MB temporary file, which a read-only container lacks."""
+    model = np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes())))
+    tables = model["ptc"], model["pc"], model["classes"].tolist(), model["nextmove"].data, model["out_feat"].tolist()
+    return LanguageIdentifier(*tables, norm_probs=True, tk_row=model["nextmove_row"].data)
 
 
 def language(text: str) -> str | None:
