@@ -152,6 +152,15 @@ def test_a_damaged_cache_entry_is_computed_again(small, tmp_path):
     assert asked == [FORMAL, FORMAL]
 
 
+@pytest.mark.parametrize(
+    ("capability", "llama", "gemma"), [(6, "fp32", "fp32"), (7, "fp16", "fp32"), (8, "bf16", "bf16")]
+)
+def test_the_precision_suits_the_card_and_the_model(capability, llama, gemma, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: (capability, 0))
+    assert [Hardware.choose("cuda").for_model(kind).precision for kind in ("llama", "gemma")] == [llama, gemma]
+
+
 def test_a_missing_gpu_is_an_error():
     with pytest.raises(PanDetectorError, match="cuda:7 was asked for"):
         Hardware.choose("cuda:7")

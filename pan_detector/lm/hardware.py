@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import torch
@@ -18,6 +18,13 @@ def _has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def _fastest(device: torch.device) -> str:
+    """Volta and Turing cards have fast fp16 and no bf16; older ones have neither."""
+    if _has_bf16(device):
+        return "bf16"
+    return "fp16" if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] == 7 else "fp32"
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Hardware:
             raise PanDetectorError(f"device {device} was asked for, but torch {torch.__version__} sees no such device")
         chosen = torch.device(device)
         if precision == "auto":
-            precision = "bf16" if _has_bf16(chosen) else "fp32"
+            precision = _fastest(chosen)
         if precision not in _DTYPES:
             raise PanDetectorError(f"unknown precision {precision!r}: use auto, {', '.join(_DTYPES)}")
         return cls(chosen, precision)
@@ -47,6 +54,10 @@ class Hardware:
     def of_workers(cls, executor: Executor, device: str, precision: str) -> Hardware:
         """What one worker chooses. All then use it, so that their answers agree."""
         return executor.spread(partial(_choosing, device, precision))([None])[0]
+
+    def for_model(self, model_type: str) -> Hardware:
+        """Gemma's activations overflow fp16."""
+        return replace(self, precision="fp32") if self.precision == "fp16" and "gemma" in model_type else self
 
     def __str__(self) -> str:
         return f"device {self.device}, precision {self.precision}"

@@ -18,6 +18,7 @@ from .spec import LanguageModel
 
 class Network:
     def __init__(self, spec: LanguageModel, hardware: Hardware) -> None:
+        hardware = hardware.for_model(load("AutoConfig", spec).model_type)
         model = load("AutoModelForCausalLM", spec, dtype=hardware.dtype).to(hardware.device).eval()
         self.config = model.config.get_text_config()
         self.layers = spec.layers

@@ -90,7 +90,7 @@ def run(texts: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]:
     kept, aside = hold_out(texts, job.holdout, job.seed)
     if job.holdout and {text.label for text in aside} != {HUMAN, MACHINE}:
         raise PanDetectorError(f"--holdout {job.holdout} sets too few topics aside to make a pair; raise it")
-    with replacing_folder(out) as folder, tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+    with replacing_folder(out) as folder, tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         drawn = draw(kept, job.max_texts, job.preset.lengths, job.preset.emphasis, job.seed)
         material = prepare(drawn, job.preset, pipeline, job.hardware, job.seed, job.cache, job.executor)
         columns, rows = material.columns, material.rows
