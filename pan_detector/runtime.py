@@ -32,6 +32,12 @@ def threads() -> int:
     return min(cpus, cpu_quota() or cpus)
 
 
+def release_memory() -> None:
+    """Give the heap's holes back to the system. Under the thresholds that `prepare` sets, glibc would keep them."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 @cache
 def prepare() -> None:
     """Set the thread counts, then load torch, whose OpenMP runtime must come before FAISS's and XGBoost's."""

@@ -10,6 +10,7 @@ import transformers
 from torch import nn
 
 from ..errors import PanDetectorError
+from ..runtime import release_memory
 from .hardware import Hardware
 from .loading import load
 from .packed import PackedLinear, ShiftedHead, pack
@@ -37,6 +38,8 @@ class Network:
             exact = head if hardware.precision == "fp32" else copy.deepcopy(head).float()
             exact = PackedLinear(exact.weight, exact.bias) if hardware.packs_weights else exact
             self.head = lambda states, _: exact(states.float())
+        del model, head
+        release_memory()
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -10,12 +10,13 @@ import numpy as np
 import torch
 
 from ..errors import PanDetectorError
+from ..runtime import release_memory
 from .hardware import Hardware
 from .loading import load
 from .network import Network
 from .spec import LanguageModel
 from .statistics import reduce
-from .trace import STOPS, Trace, checkpoints, stops
+from .trace import Trace, checkpoints, stops
 
 # Given a text's index and its traces up to a stop: whether to read no further.
 Settled = Callable[[int, list[Trace]], bool]
@@ -74,7 +75,7 @@ class Tracer:
             alike[self._blocks(len(ids))].append(i)
         traces: dict[int, list[Trace]] = {}
         for blocks, left in alike.items():
-            width = blocks[-1] if len(blocks) == 2 else max(STOPS[0], blocks[-1] // 4)
+            width = max(end - start for start, end in pairwise(blocks))
             while left:
                 batch = left[: max(self.budget // width, 1)]
                 try:
@@ -85,6 +86,7 @@ class Tracer:
                     self.budget = len(batch) // 2 * width
                 else:
                     left = left[len(batch) :]
+                release_memory()
         return [traces[i] for i in range(len(texts))]
 
     @torch.inference_mode()
