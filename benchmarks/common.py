@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import SupportsFloat
 
 EVAL = Path(os.environ.get("PAN_DETECTOR_SHARED", "../shared")) / "eval"
 PAIR_SETS = ("essays", "abstracts", "news", "humanised", "short", "unicode")
@@ -28,5 +29,5 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(flush=True)
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}%"
+def percent(share: SupportsFloat) -> str:
+    return f"{100 * float(share):.1f}%"

@@ -11,7 +11,7 @@ import typer
 
 from pan_detector.corpora.download import pins
 from pan_detector.exagpt.build import Builder
-from pan_detector.exagpt.datastore import Datastore, Passage
+from pan_detector.exagpt.datastore import Datastore, Matches, Passage
 from pan_detector.exagpt.ids import unpack
 from pan_detector.exagpt.settings import SpanSettings
 from pan_detector.exagpt.vectors import Projection
@@ -80,13 +80,14 @@ def against_exact(e: Experiment, store: Datastore, texts: Sequence[str]) -> None
         "compressed, re-ranked": (store, token_bytes + code_bytes),
         "compressed": (replace(store, tokens=None), code_bytes),
     }
-    rows, exact = [], []
+    rows = []
+    exact: tuple[list[Matches], np.ndarray] | None = None
     for name, (own, size) in ways.items():
         started = time.monotonic()
         matches = [own.match(e.tokens(text)) for text in texts]
         p_overall = np.array([m.p_overall(0.5) for m in matches])
         seconds = (time.monotonic() - started) / len(texts)
-        exact = exact or [matches, p_overall]
+        exact = exact or (matches, p_overall)
         wanted, found = (np.vstack([m.ids for m in some]) for some in (exact[0], matches))
         same = [
             (a[:, :, None] == b[:, None]).any(2).mean()
@@ -98,13 +99,10 @@ def against_exact(e: Experiment, store: Datastore, texts: Sequence[str]) -> None
 
 def sweeps(e: Experiment, store: Datastore, stored: list[np.ndarray], machines: list[str], exact: int) -> None:
     against_exact(e, store, [*e.humans[: exact // 2], *machines[: exact // 2]])
-    others = {
-        "500 pairs, any ten spans": lambda: replace(store, settings=FULL.model_copy(update={"one_per_passage": False}))
-    }
-    others |= {f"{n} pairs": lambda n=n: e.store(stored[:n]) for n in (200, 50)}  # type: ignore[misc]
     rows = []
-    for name, make in others.items():
-        own = make()
+    for pairs in (None, 200, 50):
+        any_ten = replace(store, settings=FULL.model_copy(update={"one_per_passage": False}))
+        own, name = (e.store(stored[:pairs]), f"{pairs} pairs") if pairs else (any_ten, "500 pairs, any ten spans")
         rows.append([name, *e.judged(e.p_overall(own, e.humans), e.p_overall(own, machines))])
     table(["GPT-3.5 datastore", "α", "AUROC", "accuracy"], rows)
 

@@ -106,7 +106,9 @@ def main(
     quick, few = [name for name in METHODS if name not in SLOW], read(sample)
     whole = run(read(None), load_all(quick, [], Options(cache=cache)), "difference", [], Problems(strict=True))
     card(whole)
-    folders = {name: [] for name in (*quick, "dna-gpt")} | ({"roberta": [roberta]} if roberta else {})
+    folders: dict[str, list[Path]] = {name: [] for name in (*quick, "dna-gpt")}
+    if roberta:
+        folders["roberta"] = [roberta]
     some = [text for item in few["essays"].items[:3] + few["news"].items[:3] for text in item.texts]
     times = {name: seconds_a_text(name, model, some) for name, model in folders.items()}
     plot(board(whole, times), picture)
