@@ -3,6 +3,7 @@ import shutil
 from itertools import pairwise
 
 import pytest
+import yaml
 from playwright.sync_api import expect, sync_playwright
 
 from pan_detector import Detector
@@ -26,7 +27,10 @@ def explanation(tiny_preset, tmp_path_factory):
         for line in synthetic_corpus(12)
     ]
     data = write_lines(folder / "data.jsonl", lines)
-    assert status_of("train", data, "--out", folder / "model", "--preset", tiny_preset) == 0
+    preset = yaml.safe_load(tiny_preset.read_text())
+    preset["spans"]["index"] = "exact"
+    (folder / "preset.yml").write_text(yaml.safe_dump(preset))
+    assert status_of("train", data, "--out", folder / "model", "--preset", folder / "preset.yml") == 0
     return Detector.load(folder / "model").explain(TEXT)
 
 
@@ -55,7 +59,8 @@ def assert_shows(page, span):
     rows = page.locator("#neighbours li")
     expect(rows).to_have_count(10)
     for row, n in zip(rows.all_text_contents(), span.neighbours, strict=True):
-        assert row.startswith(f"{n.label}{n.similarity:.1f}"[: len(n.label) + 1])
+        assert row.startswith(n.label)
+        assert float(row.removeprefix(n.label)[:4]) == pytest.approx(n.similarity, abs=0.006)
         assert f"{n.before}{n.text}{n.after}" in row
         assert "<b>source</b>" in row
     box = page.locator("#neighbours").bounding_box()

@@ -84,8 +84,8 @@ def test_every_method_answers_odd_texts_raw():
 def test_the_methods_point_the_right_way():
     names = "fused", "aida", "exagpt", "binoculars", "fast-detectgpt", "gltr", "tfidf"
     for name, method in load_all(names, [], Options()).items():
-        formal, casual = method.score([FORMAL, CASUAL])
-        assert formal.p_machine > casual.p_machine, name
+        p = [score.p_machine for score in method.score(list(EXAMPLES.values()))]  # formal and casual in turn
+        assert sum(p[::2]) > sum(p[1::2]), name
 
 
 @pytest.mark.parametrize("attack", [characters.unicode_disguise, characters.homoglyphs, characters.zero_width])

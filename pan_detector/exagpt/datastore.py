@@ -21,6 +21,7 @@ from .settings import SpanSettings
 from .vectors import Projection, all_spans, span_vectors
 
 _TOKENS_AT_ONCE = 1000
+_SMALL = 300_000  # spans
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,8 @@ class Datastore:
             assert self.tokens is not None
             return self.tokens.search(tokens, k, settings.one_per_passage)
         queries = span_vectors(tokens, *all_spans(len(tokens), settings.max_length))
-        # A small store keeps every span, so many candidates share a passage; and more cost it little.
-        factor = 10 if settings.one_per_passage and self.index.ntotal <= indexes.FLAT_UP_TO else 1
+        # A small store keeps most of its spans, so many candidates share a passage; and more cost it little.
+        factor = 10 if settings.one_per_passage and self.share > 0.25 and self.index.ntotal <= _SMALL else 1
         similarities, ids = self.index.search(queries, max(settings.candidates, k) * factor)
         if self.tokens is not None:
             similarities, ids = _best(self.tokens.cosines(queries, ids), ids, ids.shape[1])

@@ -11,7 +11,7 @@ import numpy as np
 from ..files.writing import write_bytes
 from .settings import SpanSettings
 
-FLAT_UP_TO = 20_000
+_FLAT_UP_TO = 20_000
 
 
 def list_count(spans: int) -> int:
@@ -22,7 +22,7 @@ def list_count(spans: int) -> int:
 def empty(spans: int, width: int, settings: SpanSettings) -> faiss.Index:
     """Both quantisers take two bits for each dimension."""
     codes = f"PQ{width // 2}x4fs" if settings.index == "fast-scan" else f"PQ{width // 4}x8np"
-    kind = "IDMap,Flat" if spans <= FLAT_UP_TO else f"IVF{list_count(spans)},{codes}"
+    kind = "IDMap,Flat" if spans <= _FLAT_UP_TO else f"IVF{list_count(spans)},{codes}"
     return faiss.index_factory(width, kind, faiss.METRIC_INNER_PRODUCT)
 
 
