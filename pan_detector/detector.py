@@ -162,7 +162,7 @@ class Detector:
             verdict = "unsure"
         contributions = head.contributions(judged.features, judged.words_read) if judged.words_read else {}
         ranks = ranks or any(model.signals[name].shows_ranks for name in head.signals)
-        settings, left_out = model.manifest.passages, getattr(shown.prose, "left_out", ())
+        settings = model.manifest.passages
         return Explanation(
             text=text,
             method=method,
@@ -181,7 +181,7 @@ class Detector:
             passages=found.passages,
             machine_share=min(found.machine_words / max(shown.words, 1), 1.0),
             mixed={"machine", "human"} <= verdicts,
-            left_out=[LeftOut(start=start, end=end, reason=reason) for start, end, reason in left_out],
+            left_out=[LeftOut(start=start, end=end, reason=reason) for start, end, reason in shown.prose.left_out],
             verdict_fpr=None if model.manifest.stale_thresholds else threshold.fpr_reached,
             passage_fpr=settings.fpr_at(shown.words) if settings else None,
         )

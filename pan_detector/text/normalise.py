@@ -3,7 +3,7 @@
 import html
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import regex
 
@@ -46,10 +46,14 @@ _LAYOUT = [
 
 @dataclass(frozen=True)
 class Normalised:
-    """`disguises` are ranges of the original that hid or imitated a character."""
+    """`disguises` are ranges of the original that hid or imitated a character.
+
+    `left_out` has the ranges of the original that are not in `text`, in order, each with its reason.
+    """
 
     mapped: Mapped
     disguises: list[tuple[int, int]]
+    left_out: list[tuple[int, int, str]] = field(default_factory=list)
 
     @property
     def text(self) -> str:

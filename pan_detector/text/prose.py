@@ -1,7 +1,5 @@
 """The part of a text that is judged: its author's sentences, as they would read without their layout."""
 
-from dataclasses import dataclass
-
 import regex
 
 from .capitals import ordinary_case
@@ -19,20 +17,13 @@ _SOFT_HYPHEN = regex.compile(r"(?<=[^\W\dÃ])\xad(?= ?[\r\n])")  # after Ã it i
 _SEPARATOR = regex.compile(r"[\u2028\u2029]")
 
 
-@dataclass(frozen=True)
-class Prose(Normalised):
-    """`left_out` has the ranges of the original that are not in `text`, in order, each with its reason."""
-
-    left_out: list[tuple[int, int, str]]
-
-
 def _without(parts: list[Part], original: str, mapped: Mapped, vocabulary: Vocabulary) -> Mapped:
     rest = mapped.edit((start, end, " ") for start, end, _ in parts)
     mapped = rest.edit(unbreak(rest.text, vocabulary, is_soft=lambda i: original[rest.starts[i]] == "\xad"))
     return one_line(mapped.edit(ordinary_case(mapped.text, vocabulary)))
 
 
-def prose(text: str, vocabulary: Vocabulary) -> Prose:
+def prose(text: str, vocabulary: Vocabulary) -> Normalised:
     """The text's prose, normalised. What is not prose stays too if fewer than ten words would be left without it."""
     plain = undisguise(_SOFT_HYPHEN.sub("-", text) if "\xad" in text else text, vocabulary)
     mapped = plain.mapped
@@ -46,4 +37,5 @@ def prose(text: str, vocabulary: Vocabulary) -> Prose:
             kept, tried = _without(parts, text, mapped, vocabulary), parts
             if not parts or count_words(kept.text) >= _FEWEST_WORDS:
                 break
-    return Prose(kept, plain.disguises, [(*mapped.origin(start, end), reason.value) for start, end, reason in parts])
+    left_out = [(*mapped.origin(start, end), reason.value) for start, end, reason in parts]
+    return Normalised(kept, plain.disguises, left_out)

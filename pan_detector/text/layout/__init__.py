@@ -17,12 +17,7 @@ __all__ = ["Part", "Reason", "not_prose"]
 
 def _blanked(text: str, parts: list[Part]) -> str:
     """The text with line breaks in place of the parts, so that positions hold."""
-    pieces: list[str] = []
-    done = 0
-    for start, end, _ in parts:
-        pieces += text[done:start], "\n" * (end - start)
-        done = end
-    return "".join(pieces) + text[done:]
+    return Mapped.of(text).edit((start, end, "\n" * (end - start)) for start, end, _ in parts).text
 
 
 def _by_lines(text: str, vocabulary: Vocabulary) -> list[Part]:
