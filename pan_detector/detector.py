@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from .errors import PanDetectorError
+from .errors import PanDetectorError, first_line
 from .pan.combine import logit, rule
 from .results import Comparison, Document, Explanation, Score
 from .system import runtime
 from .system.progress import chunked
 from .text.marks import LeftOut
+from .text.words import count_words
 
 if TYPE_CHECKING:
+    from .files.problems import Problems
     from .model.evidence import Evidence
     from .model.model import Judgement, Model
+    from .pan.cases import Case
     from .signals.excerpt import Excerpt
 
+log = logging.getLogger(__name__)
 _CLEARLY_HUMAN = 0.2
 _VERDICT_FPR = 0.01
+_PLAIN = "one two three four five six seven eight nine ten"
+_LONG = 10_000  # words; these take long enough to be announced
 NO_QUOTES = "The neighbours' words are not on this machine. Run `pan-detector corpus DIR` once to see them."
 
 
@@ -189,7 +196,41 @@ class Detector:
     def scan(self, paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> list[Document]:
         """A row for each file of these files and folders, or for each text of one dataset. Nothing is written."""
         from .documents.inputs import Inputs
-        from .scan_row import judge
 
         inputs = Inputs([Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths)))
-        return [judge(case, self.explain, inputs.problems)[0] for case in inputs]
+        return [scan_row(self, case, inputs.problems)[0] for case in inputs]
+
+
+def signature(detector: Detector) -> dict[str, Any]:
+    """All that its scores depend on."""
+    prior = {} if detector._prior is None else {"machine_prior": detector._prior}
+    model = {"model": detector._model.checksum, "precision": detector._model.reader.hardware.precision}
+    return {"method": detector._method, **model, "raw": detector._raw, **prior, "thorough": detector._thorough}
+
+
+def scan_row(detector: Detector, case: Case, problems: Problems) -> tuple[Document, Explanation | None]:
+    """One document's row, whatever goes wrong with the document."""
+    assert case.id is not None
+    if case.problem:
+        return Document(id=case.id, problem=case.problem), None
+    (text,) = case.texts
+    if (words := count_words(text)) > _LONG:
+        log.info("%s: reading %s words", case.place, f"{words:,}")
+    try:
+        found = detector.explain(text, ranks=False)
+    except Exception as error:  # whatever it is, the other documents are still judged
+        detector.explain(_PLAIN, ranks=False)  # if this fails too, the model is to blame, and the run ends
+        problems.add(case.place, cause := f"scoring failed: {first_line(error)}")
+        return Document(id=case.id, problem=cause), None
+    document = Document(
+        id=case.id,
+        verdict=found.verdict,
+        p_machine=found.p_machine,
+        machine_share=found.machine_share,
+        mixed=found.mixed,
+        words=found.words,
+        passages=found.passages,
+        notices=found.notices,
+        text=text,
+    )
+    return document, found

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..detector import Detector, check_prior
+from ..detector import Detector, check_prior, signature
 from ..errors import PanDetectorError, first_line
 from ..results import Score
 from ..signals import SIGNALS
@@ -116,8 +116,8 @@ def classifier(name: str, options: Options) -> Method:
     def score(texts: Sequence[str]) -> list[Score]:
         return _plain_scores(texts, expit(model([without_surrogates(text[:20_000]) for text in texts])))
 
-    signature = {"method": name, "weights": checkpoint.fingerprint, "precision": hardware.precision}
-    return Method(name, f"model {checkpoint.name}, {hardware}", signature, score)
+    settings = {"method": name, "weights": checkpoint.fingerprint, "precision": hardware.precision}
+    return Method(name, f"model {checkpoint.name}, {hardware}", settings, score)
 
 
 def _scoring(detector: Detector, names: Sequence[str]) -> Work[str, dict[str, Score]]:
@@ -136,15 +136,13 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
     opened = folder.load(place, names, hardware, options.cache)
     detector = Detector(opened, names[0], options.raw, options.thorough, options.machine_prior)
     score = lru_cache(1)(executor.spread(partial(_scoring, detector, names)))  # the methods ask for a chunk in turn
-    settings = {"model": opened.checksum, "precision": hardware.precision, "raw": options.raw}
-    settings |= {} if options.machine_prior is None else {"machine_prior": options.machine_prior}
     workers = f"{executor.workers} Ray workers" if options.ray else f"{threads()} threads"
 
     def method(name: str) -> Method:
         return Method(
             name,
             f"model {place} ({opened.checksum[:8]}), method {name}, {hardware}, {workers}",
-            {"method": name, **settings, "thorough": options.thorough},
+            signature(detector) | {"method": name},
             lambda texts: [scores[name] for scores in score(tuple(texts))],
             opened.fingerprints,
             hardware.chunk * executor.workers,

@@ -3,8 +3,8 @@
 import json
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,15 +12,14 @@ from typing import Any
 import regex
 
 from .. import __version__
-from ..detector import Detector
+from ..detector import Detector, scan_row, signature
 from ..documents.inputs import INDEX, NOTE, PAGES, ROWS, TABLE, TEXTS, Inputs
 from ..errors import PanDetectorError
 from ..files.writing import prepare_outputs, write_json, write_text
 from ..pan.cases import Case
 from ..results import Explanation
-from ..scan_row import judge
 from ..text.words import digest
-from .journal import open_journal
+from .journal import open_journal, recall
 
 log = logging.getLogger(__name__)
 Row = dict[str, Any]
@@ -41,45 +40,31 @@ def _file_name(case_id: object) -> str:
     return f"{_NOT_IN_A_NAME.sub('-', str(case_id))[-40:].strip('-') or 'text'}-{digest(json.dumps(case_id))}"
 
 
-def _signature(detector: Detector) -> dict[str, Any]:
-    model = detector._model
-    settings = detector._method, detector._raw, detector._thorough, detector._prior
-    return {"version": __version__, "model": model.checksum, "settings": [model.reader.hardware.precision, *settings]}
-
-
-def _finished(note: Path, key: str, files: Iterable[Path]) -> Row | None:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        noted = json.loads(note.read_bytes())
-        if noted["key"] == key and all(file.is_file() for file in files):
-            return dict(noted["row"])
-    return None
-
-
 def _row(case: Case, inputs: Inputs, detector: Detector, page: Page, folder: Path, run: Row) -> tuple[Row, bool]:
     """With whether an earlier run left it. The note is written last, so it vouches for the files."""
     name = _file_name(case.id)
     note, page_file, text_file = folder / _DONE / name, f"{PAGES}/{name}.html", f"{TEXTS}/{name}.txt"
     files = [folder / page_file] if inputs.dataset else [folder / page_file, folder / text_file]
-    key = digest(json.dumps([run, case.texts]))
-    if row := _finished(note, key, files):
+    state = run | {"text": digest(json.dumps(case.texts))}
+    if (row := recall(note, state, "row")) and all(file.is_file() for file in files):
         return row, True
     for stale in note, *files:
         stale.unlink(missing_ok=True)
-    document, found = judge(case, detector.explain, inputs.problems)
+    document, found = scan_row(detector, case, inputs.problems)
     row = asdict(document) | {"page": found and page_file, "text_file": None if inputs.dataset else found and text_file}
     del row["text"]
     if found:
         write_text(folder / page_file, page({str(case.id): found}))
         if not inputs.dataset:
             write_text(folder / text_file, found.text)
-        write_json(note, {"key": key, "row": row})
+        write_json(note, {"run": state, "row": row})
     return row, False
 
 
 @contextmanager
 def scanned(inputs: Inputs, detector: Detector, page: Page, folder: Path) -> Iterator[Path]:
     """Write the rows, the pages and the texts, and yield the file of rows while the folder is still locked."""
-    run, kept = _signature(detector), 0
+    run, kept = {"version": __version__, **signature(detector)}, 0
     with open_journal(folder / ROWS, run | {"ids": digest(json.dumps(inputs.ids()))}) as journal:
         journal.resume([])  # the rows are written anew, the finished ones from their notes
         for summary in TABLE, INDEX:
