@@ -14,7 +14,7 @@ from ..files.writing import write_jsonl
 from ..text.labelled import HUMAN, MACHINE
 from .cases import Dataset
 from .layout import PAIR, TEXT_KEYS, Id, Keys
-from .truth import Truth
+from .truth import Truth, answer_key
 
 _NOT_NOTES = {"id", "is_human", "label", *TEXT_KEYS}
 
@@ -39,12 +39,7 @@ class LabelledSet:
         if dataset.is_pairs != truth.is_pairs:
             kinds = ("pairs", "single texts") if dataset.is_pairs else ("single texts", "pairs")
             raise PanDetectorError(f"{dataset.source.name}: different years: it holds {kinds[0]}, the truth {kinds[1]}")
-        known = truth.matcher()
-        cases = [
-            (case, known.get(case.id, known.get(str(case.id))))
-            for case in dataset
-            if case.texts and case.id is not None
-        ]
+        cases = [(case, truth.own_id(case.id)) for case in dataset if case.texts and case.id is not None]
         if all(key is None for _, key in cases):
             raise PanDetectorError(f"{dataset.source.name}: none of its ids is in the truth")
         items = []
@@ -78,17 +73,12 @@ class LabelledSet:
         keys = PAIR if self.is_pairs else ("text",)
 
         def truth(item: Item) -> dict[str, Any]:
-            flags = [label == HUMAN for label in item.labels]
-            return {
-                "id": item.id,
-                **item.notes,
-                **({"is_human": flags} if self.is_pairs else {"label": item.labels[0]}),
-            }
+            answer = [label == HUMAN for label in item.labels] if self.is_pairs else item.labels[0]
+            return {"id": item.id, **item.notes, answer_key(self.is_pairs): answer}
 
-        write_jsonl(folder / "truth.jsonl", map(truth, self.items))
-        write_jsonl(
-            folder / "dataset.jsonl", ({"id": i.id, **dict(zip(keys, i.texts, strict=True))} for i in self.items)
-        )
+        dataset_file, truth_file = files_of(folder)
+        write_jsonl(truth_file, map(truth, self.items))
+        write_jsonl(dataset_file, ({"id": i.id, **dict(zip(keys, i.texts, strict=True))} for i in self.items))
 
 
 def files_of(folder: Path) -> list[Path]:

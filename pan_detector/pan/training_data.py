@@ -134,7 +134,7 @@ def _is_truth(path: Path, keys: Keys) -> bool:
         return False
     labels = {"label", "is_human", *keys.label_keys()}
     found = {key for record in islice(Source.at(path).records(labels | keys.columns()), 20) for key in record.fields}
-    return bool(found & labels) and found <= {"id", *labels, *_TRUTH_NOTES}
+    return path.name.startswith("truth.") or (bool(found & labels) and found <= {"id", *labels, *_TRUTH_NOTES})
 
 
 def input_files(paths: Sequence[Path]) -> list[Path]:
@@ -151,7 +151,7 @@ def read_labelled(
 ) -> list[LabelledText]:
     """Distinct non-empty texts, each with a topic. A truth file belongs to the dataset before it."""
     files = input_files(paths)
-    truths = [_is_truth(file, keys) or (file.is_file() and file.name.startswith("truth.")) for file in files]
+    truths = [_is_truth(file, keys) for file in files]
     texts: dict[str, LabelledText] = {}
     spellings: dict[str, str] = {}
     empty = disputed = 0

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -97,8 +98,8 @@ class Truth:
     is_pairs: bool
     classes: dict[Id, int]
     notes: dict[Id, dict[str, Any]]  # each line's other keys
-    left_out: set[str] = field(default_factory=set)  # the ids of unusable lines, and those outside the sample
-    lost_ids: bool = False  # whether some line was too broken to show its id
+    left_out: set[str]  # the ids of unusable lines, and those outside the sample
+    lost_ids: bool  # whether some line was too broken to show its id
 
     @classmethod
     def read(
@@ -167,11 +168,15 @@ class Truth:
     def y(self) -> np.ndarray:
         return np.array(list(self.classes.values()))
 
-    def matcher(self) -> dict[Id, Id]:
-        """The truth's id for an id from another file, where a table may have made a string of 7, or 7.0."""
+    @cached_property
+    def _spellings(self) -> dict[Id, Id]:
         whole = {str(key).removesuffix(".0"): key for key in self.classes}
         numbers = {name + end: key for name, key in whole.items() if name.isdigit() for end in ("", ".0")}
         return numbers | {str(key): key for key in self.classes} | {key: key for key in self.classes}
+
+    def own_id(self, other: Id) -> Id | None:
+        """The truth's id for an id from another file, where a table may have made a string of 7, or 7.0."""
+        return self._spellings.get(other, self._spellings.get(str(other)))
 
     def groups(self, key: str) -> dict[str, np.ndarray]:
         """The positions of the lines that share each value of a key. A source_id counts up to its first slash."""
@@ -202,7 +207,7 @@ def _check_answers(start: list[Record], is_pairs: bool, file: str) -> None:
 def read_answers(path: Path, truth: Truth, problems: Problems) -> np.ndarray:
     """The answers in the truth's order. A missing one is 0.5, and of repeated ids the last wins."""
     source = Source.at(path, "predictions")
-    key, known = answer_key(truth.is_pairs), truth.matcher()
+    key = answer_key(truth.is_pairs)
     records = source.records({"id", "label", "is_human", "score"})
     start = list(islice(records, RECORDS_THAT_DECIDE))
     _check_answers(start, truth.is_pairs, source.name)
@@ -211,7 +216,7 @@ def read_answers(path: Path, truth: Truth, problems: Problems) -> np.ndarray:
         value = record.fields.get(key, record.fields.get("score"))
         if (number := _number(value)) is None:
             problems.add(record.place, f"{key!r} is {shown(value)}, not a finite number")
-        elif (match := known.get(case_id, known.get(str(case_id)))) is not None:
+        elif (match := truth.own_id(case_id)) is not None:
             if match in answers:
                 log.warning("%s: the id %s is repeated; its last answer counts", record.place, shown(case_id))
             answers[match] = number
@@ -225,11 +230,8 @@ def read_answers(path: Path, truth: Truth, problems: Problems) -> np.ndarray:
         advice = "if `predict` had --sample, give the same here"
         log.warning("%d of %d answers are missing; each counts as 0.5; %s", missing, len(truth.classes), advice)
     if outside := [p for p in answers.values() if not 0 <= p <= 1]:
-        guess = (
-            "; they look like percentages, so divide them by 100"
-            if min(outside) > 0 and 2 <= max(outside) <= 100
-            else ""
-        )
+        are_percentages = min(outside) > 0 and 2 <= max(outside) <= 100
+        guess = "; they look like percentages, so divide them by 100" if are_percentages else ""
         log.warning(
             "%s: %d answers are outside 0 to 1, and are clipped as PAN does%s", source.name, len(outside), guess
         )
