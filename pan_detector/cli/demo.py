@@ -1,4 +1,3 @@
-import json
 import logging
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +21,7 @@ def demo(
     from ..model.pipeline import Pipeline
     from ..networks.hub import cached, remote_files
     from ..report.terminal import figure, print_table
+    from ..running.journal import read_answers
 
     pipeline = Pipeline(**read_manifest(default_model())["pipeline"])
     if missing := [model for model in pipeline.checkpoints if not cached(model)]:
@@ -35,7 +35,7 @@ def demo(
     )
     for name, key, meaning in (("pairs", "is_human", "P(text2 is human)"), ("texts", "label", "P(machine)")):
         predict(inputs=[examples / f"{name}.jsonl"], outdir=outdir / name, device=device)
-        answers = map(json.loads, (outdir / name / "predictions.jsonl").read_bytes().splitlines())
+        answers = read_answers(outdir / name / "predictions.jsonl")
         print_table([name, meaning], [[answer["id"], figure(answer[key])] for answer in answers])
     explain(examples / "essay.txt", html=outdir / "evidence.html", device=device)
     print(f"Open {outdir / 'evidence.html'} to see each span's neighbours.")

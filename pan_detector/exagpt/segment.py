@@ -39,8 +39,6 @@ def segment(starts: np.ndarray, lengths: np.ndarray, scores: np.ndarray) -> np.n
     The paper's running mean can miss that tiling. Dinkelbach's iteration cannot: subtract the best mean so far from
     every score and maximise the sum, until the mean stops rising.
     """
-    if not len(starts):
-        return np.zeros(0, np.int64)
     chosen = _best_sum(starts, lengths, scores)
     while True:
         mean = scores[chosen].mean()

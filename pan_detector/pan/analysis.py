@@ -57,9 +57,10 @@ def resamples(size: int, count: int, seed: int) -> Iterator[np.ndarray]:
 
 
 def interval(values: Sequence[float | None] | np.ndarray) -> list[float] | None:
-    """The central 95% of the defined values."""
-    defined = [value for value in values if value is not None]
-    return [float(bound) for bound in np.percentile(defined, [2.5, 97.5])] if defined else None
+    """The central 95% of the values that are neither None nor NaN."""
+    numbers = np.array(values, float)
+    defined = numbers[~np.isnan(numbers)]
+    return [float(bound) for bound in np.percentile(defined, [2.5, 97.5])] if len(defined) else None
 
 
 def _figures(y: np.ndarray, p: np.ndarray, is_pairs: bool, fpr: float, given: float | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import regex
 
 from ..files.writing import write_text
 from .spreadsheet import Cell, write_csv
-from .terminal import figure, print_table, safe, with_interval
+from .terminal import figure, print_table, safe
 
 _LATEX_NAMES = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater", "|": "bar"}
 _LATEX = str.maketrans(
@@ -29,7 +29,7 @@ class Estimate:
 
 def _shown(cell: Cell | Estimate) -> str:
     if isinstance(cell, Estimate):
-        return with_interval(cell.value, cell.interval)
+        return figure(cell.value) + (f" [{', '.join(map(figure, cell.interval))}]" if cell.interval else "")
     return str(cell) if isinstance(cell, str | int) else figure(cell)
 
 

@@ -21,12 +21,8 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def figure(value: float | None, digits: int = 3) -> str:
-    return "-" if value is None else f"{value:.{digits}f}"
-
-
-def with_interval(value: float | None, bounds: Sequence[float] | None) -> str:
-    return figure(value) + (f" [{figure(bounds[0])}, {figure(bounds[1])}]" if bounds else "")
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
 
 
 def print_table(

@@ -40,10 +40,6 @@ def _worst(run: Run, method: str, answers: dict[str, np.ndarray], origins: dict[
     return list(worst.values())
 
 
-def _interval(draws: np.ndarray) -> list[float] | None:
-    return interval(draws[~np.isnan(draws)])
-
-
 def _spread(means: list[float]) -> dict[str, float | None]:
     values = [*np.percentile(means, range(0, 101, 25)).tolist(), ranking_score(means)] if means else [None] * 6
     return dict(zip(("min", "q1", "median", "q3", "max", "ranking"), values, strict=True))
@@ -65,12 +61,12 @@ def summarise(run: Run, rounds: int, seed: int) -> dict[str, Any]:
             y, is_pairs = run.sets[name].y(), run.sets[name].is_pairs
             drawn = resamples(len(y), rounds, seed + origins[name])
             draws[name] = np.array([pan_mean(y[d], p[d], is_pairs) if np.ptp(y[d]) else np.nan for d in drawn])
-            sets[name] = {**group_measures(y, p, is_pairs), "interval": _interval(draws[name])}
+            sets[name] = {**group_measures(y, p, is_pairs), "interval": interval(draws[name])}
         means = {name: figures["mean"] for name, figures in sets.items() if figures["mean"] is not None}
         rankings[method] = np.array([ranking_score(column) for column in np.array([draws[name] for name in means]).T])
         methods[method] = {
             **_spread([*means.values()]),
-            "interval": _interval(rankings[method]),
+            "interval": interval(rankings[method]),
             "sets": sets,
             "worst": _worst(run, method, answers, origins),
         }
@@ -79,7 +75,7 @@ def summarise(run: Run, rounds: int, seed: int) -> dict[str, Any]:
             "first": first,
             "second": second,
             "difference": methods[first]["ranking"] - methods[second]["ranking"],
-            "interval": _interval(rankings[first] - rankings[second]),
+            "interval": interval(rankings[first] - rankings[second]),
         }
         for first, second in combinations(methods, 2)
         if methods[first]["ranking"] is not None
