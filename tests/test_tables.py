@@ -96,6 +96,20 @@ def test_skipped_rows_are_mentioned(predict):
     assert "empty rows are not counted" in err
 
 
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("Total,,2\n", "in.csv:3: the text is empty;"),
+        ("Sum, ,2\nMean,,2\n", "in.csv:3: the text is empty, and so it is in 1"),
+    ],
+)
+def test_a_row_without_a_text_is_mentioned(rows, said, predict):
+    assert "the text is empty" not in predict("clean.csv", "id,text,words\nx,two bees,2\n")[1]
+    found, err = predict("in.csv", f"id,text,words\nx,two bees,2\n{rows}")
+    assert len(found) == 1 + rows.count("\n")
+    assert said in err
+
+
 @pytest.mark.parametrize("piece", ["bees, ", 'a "b",\n' + "c" * 999])
 def test_a_huge_cell_costs_only_its_row(piece, predict):
     rows = [("id", "text"), ("x", piece * (12_000_000 // len(piece))), ("y", "bees")]

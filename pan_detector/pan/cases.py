@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import PanDetectorError
-from ..files.problems import Problems, shown
+from ..files.problems import Problems, shown, warn_once
 from ..files.source import Source
 from ..text.words import digest
 from .layout import PAIR, RECORDS_THAT_DECIDE, Id, Keys, Layout, Unusable, id_of, text_of
@@ -60,6 +60,7 @@ class Dataset:
         self.repeated: set[Id] = set()
         self.lost_ids = False  # whether some line was too broken to show its id
         broken: dict[Id, int] = {}
+        empty: list[str] = []
         for position, case in enumerate(self._parse()):
             if case.problem:
                 problems.add(case.place, case.problem)
@@ -71,6 +72,11 @@ class Dataset:
                 problems.add(case.place, f"the id {shown(case.id)} is repeated; its first case counts")
             elif case.id is not None:
                 self.positions[case.id] = position
+                if not all(text.strip() for text in case.texts):
+                    empty.append(case.place)
+        if empty:
+            more = f", and so it is in {len(empty) - 1} more of the cases" if empty[1:] else ""
+            warn_once(f"{empty[0]}: the text is empty{more}; if this is no case, such as a row of totals, remove it")
         if not self.positions and not broken:
             raise PanDetectorError(f"{self.source.name}: no line is usable")
         self.broken = {key: position for key, position in broken.items() if key not in self.positions}
