@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pan_detector.errors import PanDetectorError
@@ -187,6 +187,8 @@ def test_any_text_survives_json(texts, encoding, as_array):
 @given(st.lists(st.text('ab ,;"\n\té'), min_size=1, max_size=5), st.sampled_from(",;\t"))
 def test_any_text_survives_a_table(texts, separator):
     texts = [f"x{text}" for text in texts]
+    # In TSV, a cell whose lines all look like rows is reported as ambiguous; test_tables.py has that case.
+    assume(separator != "\t" or not any("\n" in text and "\t" in text.rpartition("\n")[2] for text in texts))
     assert read_back("in.csv", table([("id", "text"), *enumerate(texts)], separator).encode()) == texts
 
 
