@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit
 
 from pan_detector.model.stage import Stage
-from pan_detector.running.executor import Local
+from pan_detector.running.executor import Executor
 from pan_detector.text.labelled import LabelledText
 from pan_detector.text.windows import sentence_starts
 from pan_detector.training.calibration import thresholds
@@ -72,7 +72,7 @@ def test_learned_scores_are_out_of_fold(tmp_path):
     """Labels that have nothing to do with the texts can be memorised, but not predicted."""
     rows = plain_rows([0, 1] * 100).with_excerpts([excerpt(synthetic_text(0, i)) for i in range(200)])
     fitted = fit_signal("ngrams", rows, np.arange(5), Setup(None, 0, tmp_path))
-    found = out_of_fold(rows, {"ngrams": fitted}, None, Local(), "Measuring")
+    found = out_of_fold(rows, {"ngrams": fitted}, None, Executor(), "Measuring")
     assert rows.auroc(np.array([own["score"] for own in fitted.signal.measure(rows.excerpts)])) > 0.95
     assert abs(rows.auroc(np.array([own["ngrams/score"] for own in found])) - 0.5) < 0.12
 

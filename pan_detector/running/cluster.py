@@ -3,21 +3,21 @@
 import logging
 import os
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
 from ..errors import ClusterError, PanDetectorError, first_line
 from ..system import runtime
-from .executor import Executor, Item, Local, Result, Work
+from .executor import Executor, Item, Result, Work
 
 _MOST_CORES = 4  # for one worker, whose threads share its weights; more would wait for Python's lock
 _RETRIES = 10
 _made: dict[str, Any] = {}  # in a worker: the work that it was last given
 
 
-def _run(key: str, make: list[Any], version: str, items: Sequence[Any]) -> Any:
-    """A task. `make` holds a reference, so that only a worker's first task fetches it."""
+def _run(key: str, work: list[Any], version: str, items: Sequence[Any]) -> Any:
+    """A task. `work` holds a reference, so that only a worker's first task fetches it."""
     import ray
 
     if version != __version__:
@@ -25,11 +25,11 @@ def _run(key: str, make: list[Any], version: str, items: Sequence[Any]) -> Any:
     if key not in _made:
         _made.clear()
         runtime.prepare()
-        _made[key] = ray.get(make[0])()
+        _made[key] = ray.get(work[0])
     return _made[key](items)
 
 
-class Cluster:
+class Cluster(Executor):
     """Work goes out as tasks, which Ray runs again elsewhere if their worker or node dies."""
 
     def __init__(self, address: str) -> None:
@@ -53,11 +53,11 @@ class Cluster:
         # max_calls=0 keeps a GPU's worker, and its LMs, from one task to the next.
         self._task = self._ray.remote(num_cpus=share, num_gpus=min(gpus, 1), max_calls=0, max_retries=_RETRIES)(_run)
 
-    def spread(self, make: Callable[[], Work[Item, Result]]) -> Work[Item, Result]:
+    def spread(self, work: Work[Item, Result]) -> Work[Item, Result]:
         ray, key = self._ray, uuid.uuid4().hex
-        stored = [ray.put(make)]
+        stored = [ray.put(work)]
 
-        def work(items: Sequence[Item]) -> list[Result]:
+        def in_tasks(items: Sequence[Item]) -> list[Result]:
             size = max(-(-len(items) // self.workers), 1)
             parts = (list(items[i : i + size]) for i in range(0, len(items), size))
             try:
@@ -68,8 +68,8 @@ class Cluster:
                 raise ClusterError(f"the Ray cluster failed: {first_line(error)}") from error
             return [result for part in results for result in part]
 
-        return work
+        return in_tasks
 
 
 def connect(ray: str | None) -> Executor:
-    return Local() if ray is None else Cluster(ray)
+    return Executor() if ray is None else Cluster(ray)

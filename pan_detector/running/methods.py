@@ -19,7 +19,7 @@ from ..system import runtime
 from ..system.threads import threads
 from ..text.words import count_words, without_surrogates
 from .cluster import connect
-from .executor import Work, hardware_of
+from .executor import hardware_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -120,10 +120,6 @@ def classifier(name: str, options: Options) -> Method:
     return Method(name, f"model {checkpoint.name}, {hardware}", settings, score)
 
 
-def _scoring(detector: Detector, names: Sequence[str]) -> Work[str, dict[str, Score]]:
-    return lambda texts: detector._scores(texts, names)
-
-
 def from_model(model: Path | None, names: Sequence[str], options: Options) -> list[Method]:
     """Methods of one model folder. They share its networks and each text's traces."""
     runtime.prepare()
@@ -135,7 +131,8 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
     hardware = hardware_of(executor, options.device, options.precision)
     opened = folder.load(place, names, hardware, options.cache)
     detector = Detector(opened, names[0], options.raw, options.thorough, options.machine_prior)
-    score = lru_cache(1)(executor.spread(partial(_scoring, detector, names)))  # the methods ask for a chunk in turn
+    work = executor.spread(partial(detector._scores, methods=names))
+    score = lru_cache(1)(work)  # the methods ask for a chunk in turn
     workers = f"{executor.workers} Ray workers" if options.ray else f"{threads()} threads"
 
     def method(name: str) -> Method:

@@ -10,20 +10,17 @@ from pathlib import Path
 
 from ..networks.reader import Reader
 from ..networks.trace import Depth, Trace, Window
-from ..running.executor import Executor, Work
+from ..running.executor import Executor
 from ..system.progress import chunked, progress
 
 log = logging.getLogger(__name__)
 _TASKS = {Depth.STATES: "Reading windows with the first stage", Depth.STATISTICS: "Reading windows with the whole LMs"}
 
 
-def _tracing(reader: Reader, depth: Depth) -> Work[Window, dict[str, Trace]]:
-    def trace(windows: Sequence[Window]) -> list[dict[str, Trace]]:
-        copies = [window.unread() for window in windows]
-        reader.read(copies, depth)
-        return [window.traces for window in copies]
-
-    return trace
+def _trace(reader: Reader, depth: Depth, windows: Sequence[Window]) -> list[dict[str, Trace]]:
+    copies = [window.unread() for window in windows]
+    reader.read(copies, depth)
+    return [window.traces for window in copies]
 
 
 def _estimate(done: Sequence[Window], seconds: float, left: int, cache: Path) -> None:
@@ -39,7 +36,7 @@ def extract(windows: Sequence[Window], depth: Depth, reader: Reader, executor: E
     if not (missing := reader.recall(windows, depth)):
         return
     without_cache = Reader(reader.lms, reader.encoder, reader.hardware)
-    trace, size = executor.spread(partial(_tracing, without_cache, depth)), 4 * reader.hardware.chunk * executor.workers
+    trace, size = executor.spread(partial(_trace, without_cache, depth)), 4 * reader.hardware.chunk * executor.workers
     with progress(_TASKS[depth], len(windows), len(windows) - len(missing)) as advance:
         for number, chunk in enumerate(chunked(missing, size)):
             started = time.monotonic()

@@ -13,7 +13,7 @@ from ..model.model import FEWEST_WORDS, excerpt_of
 from ..model.stage import Stage
 from ..networks.reader import Reader
 from ..networks.trace import Depth
-from ..running.executor import Executor, Work
+from ..running.executor import Executor
 from ..signals import SIGNALS
 from ..signals.excerpt import Excerpt
 from ..signals.signal import Features, Signal
@@ -101,10 +101,6 @@ def fit_signal(name: str, lessons: Rows, folds: np.ndarray, setup: Setup) -> Fit
     return FittedSignal(signal, by_fold, fitter.summary, fitter.anchors())
 
 
-def _measuring(signals: Mapping[str, Signal], reader: Reader) -> Work[Excerpt, Features]:
-    return lambda excerpts: measure(excerpts, signals, reader)
-
-
 def out_of_fold(
     rows: Rows, fitted: Mapping[str, FittedSignal], reader: Reader, executor: Executor, task: str
 ) -> list[Features]:
@@ -112,7 +108,7 @@ def out_of_fold(
     with progress(task, len(rows)) as advance:
         for fold in np.unique(rows.fold).tolist():
             signals = {name: own.by_fold[fold] for name, own in fitted.items()}
-            work = executor.spread(partial(_measuring, signals, reader))
+            work = executor.spread(partial(measure, signals=signals, reader=reader))
             for chunk in chunked(np.flatnonzero(rows.fold == fold).tolist(), 64 * executor.workers):
                 found.update(zip(chunk, work(list(rows.excerpts[chunk])), strict=True))
                 advance(len(chunk))
