@@ -115,12 +115,15 @@ def test_the_corpus_has_no_shortcuts(server, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(download, "pins", lambda: wanted)
     monkeypatch.setenv("PAN_DETECTOR_CACHE", str(tmp_path / "cache"))
     cli("corpus", tmp_path, "--mirror", server[0])
-    lines = read_lines(tmp_path / "corpus.jsonl")
+    every = read_lines(tmp_path / "corpus.jsonl")
+    lines, own = ([x for x in every if x["source"].startswith("written-") == is_own] for is_own in (False, True))
+    assert len(own) > 1800
+    assert {(line["label"], line["kind"], line["model"]) for line in own} == {(1, "recent", "claude-2026")}
     # Released models find their quotations by these ids.
     assert digest("".join(line["id"] for line in lines)) == "4b3cf155d06b4d4f"
     assert min(Counter(line["label"] for line in lines).values()) > 900
     assert len({line["text"] for line in lines}) == len(lines)
-    assert not [line for line in lines if any(mark in line["text"] for mark in ("\n", "“", "’", "**", "Â£", "  "))]
+    assert not [line for line in every if any(mark in line["text"] for mark in ("\n", "“", "’", "**", "Â£", "  "))]
     humans = {line["topic"]: line["text"].split() for line in lines if line["label"] == 0}
     pairs = [(humans[m["topic"]], m["text"].split()) for m in lines if m["label"] and m["topic"] in humans]
     assert sum(len(human) == len(machine) for human, machine in pairs) > 0.99 * len(pairs)

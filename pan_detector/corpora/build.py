@@ -11,7 +11,7 @@ from ..system.progress import progress
 from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.language import language
 from ..text.words import count_words, digest, first_words, opening_key
-from . import biscope, detectgpt, ghostbuster, l2r, outfox
+from . import biscope, detectgpt, ghostbuster, l2r, outfox, written
 from .clean import copied_share, drop_opening, plain, shared_opening
 from .counterpart import Counterpart
 from .download import Pin
@@ -121,6 +121,7 @@ def build(wanted: list[Pin], folder: Path) -> list[LabelledText]:
             advance(1)
     paired = {text.topic for text in texts}  # some of SciTLDR's abstracts are among these
     works = [work for name, read in WIDER_READERS.items() if name in roots for work in read(roots[name])]
+    works += written.read()
     with progress("Cutting works into passages", len(works)) as advance:
         for work in works:
             texts += (text for text in passages(work) if text.label == MACHINE or opening_key(text.text) not in paired)
