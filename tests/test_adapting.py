@@ -58,6 +58,14 @@ def test_human_texts_alone_set_only_the_thresholds(tiny_model, cli, tmp_path):
     assert sum(e.verdict == "machine" for e in new) <= 1
 
 
+def test_a_few_easy_human_texts_do_not_lower_the_threshold(tiny_model, cli, tmp_path):
+    own = [{"id": i, "text": synthetic_text(0, f"plain person {i}", 200), "label": 0} for i in range(6)]
+    cli("train", write_lines(tmp_path / "own.jsonl", own), "--from", tiny_model, "--out", tmp_path / "out")
+    old, new = (manifest_of(m).heads["fused"].threshold(0.01, 200, False) for m in (tiny_model, tmp_path / "out"))
+    assert max(s.p_machine for s in Detector.load(tiny_model).score([x["text"] for x in own])) < old.p_machine
+    assert (new.p_machine, new.humans, new.fpr_reached) == (old.p_machine, 6, 0)
+
+
 def test_what_it_refuses(tiny_model, corpus_file, cli, tmp_path):
     out = "--out", tmp_path / "out"
     assert "needs a retrained model" in cli("train", corpus_file, "--from", unpack_tiny(tmp_path), *out, status=2).err

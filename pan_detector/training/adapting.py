@@ -1,7 +1,6 @@
 """`train --from`: fitting a trained model towards a user's texts, while it keeps what it has learnt."""
 
 import logging
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
@@ -21,7 +20,7 @@ from ..system.progress import chunked, progress
 from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.overlap import fingerprints
 from . import features, stored
-from .calibration import RATES, thresholds
+from .calibration import RATES, humans_needed, thresholds
 from .extending import copy_model
 from .features import FittedSignal
 from .fitters import fitter_of
@@ -61,7 +60,7 @@ def _rows(texts: Sequence[LabelledText], model: Model, seed: int) -> Rows:
 
 def _say_how_many(humans: int) -> None:
     for rate in RATES:
-        needed = math.ceil(math.log(0.05) / math.log(1 - rate))
+        needed = humans_needed(rate)
         say = log.info if humans >= needed else log.warning
         say("To be 95%% sure of %g%% false positives takes %d human texts; there are %d", 100 * rate, needed, humans)
 
@@ -76,7 +75,7 @@ def _thresholds_only(model: Model, methods: Iterable[str], texts: Rows) -> tuple
                 p += [judged.p_machine for judged in model.judge(chunk, method)]
                 advance(len(chunk))
         scores = np.array(p)
-        new = thresholds(scores, texts, thorough=False) + thresholds(scores, texts, thorough=True)
+        new = thresholds(scores, texts, False, head.thresholds) + thresholds(scores, texts, True, head.thresholds)
         heads[method] = head.model_copy(update={"thresholds": new})
         old = np.array([max(head.threshold(RATES[0], words, False).p_machine, 0.5) for words in texts.words])
         report[method] = {"before": float((scores > old).mean()), "after": new[0].fpr_reached}
@@ -147,7 +146,7 @@ def _adapt(
             head = _refit(head, own, np.ones(len(own.rows), bool), *kept.heads[method])
         if best != ("old", "old"):
             early = settled(p, head.stages[0].settled_at)
-            new = thresholds(early, texts, False) + thresholds(p[:, -1], texts, True)
+            new = thresholds(early, texts, False, head.thresholds) + thresholds(p[:, -1], texts, True, head.thresholds)
             heads[method] = head.model_copy(update={"thresholds": new})
         report["methods"] |= {f"{method}, before": tried["old", "old"][0], f"{method}, after": after}
         report["kept"][method] = {"signals": signals, "fusion": fusion}

@@ -1,5 +1,8 @@
 """From a head's raw scores to probabilities and thresholds."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..model.calibration import Calibration, Threshold
@@ -49,22 +52,29 @@ def _above(p: np.ndarray, rows: Rows, rate: float) -> np.ndarray:
     return above
 
 
-def _threshold(p: np.ndarray, rows: Rows, fpr: float, low: int, thorough: bool) -> Threshold:
+def humans_needed(fpr: float) -> int:
+    """To be 95% sure that a threshold above all of them keeps this rate."""
+    return math.ceil(math.log(0.05) / math.log(1 - fpr))
+
+
+def _threshold(p: np.ndarray, rows: Rows, fpr: float, low: int, thorough: bool, old: Sequence[Threshold]) -> Threshold:
     """A threshold lets more through on new sources than on those it was set on. So it is raised until it does not."""
     humans, machines = rows.y == HUMAN, rows.y == MACHINE
     rate = next((rate for rate in np.linspace(fpr, 0, 21) if _above(p, rows, rate)[humans].mean() <= fpr), 0.0)
-    above = _above(p, rows, rate)
+    floor = max((t.p_machine for t in old if t.fpr == fpr and humans.sum() < humans_needed(fpr)), default=0.0)
+    above = _above(p, rows, rate) & (p > floor)
     return Threshold(
         fpr=fpr,
         thorough=thorough,
         from_words=low,
-        p_machine=threshold_at(p[humans], rate),
+        p_machine=max(threshold_at(p[humans], rate), floor),
         humans=int(humans.sum()),
         fpr_reached=float(above[humans].mean()),
         tpr_reached=float(above[machines].sum() / max(machines.sum(), 1)),
     )
 
 
-def thresholds(p: np.ndarray, rows: Rows, thorough: bool) -> list[Threshold]:
-    """`p` is out of fold."""
-    return [_threshold(p[band], rows[band], fpr, low, thorough) for fpr in RATES for low, band in _bands(rows).items()]
+def thresholds(p: np.ndarray, rows: Rows, thorough: bool, old: Sequence[Threshold] = ()) -> list[Threshold]:
+    """`p` is out of fold. Human texts that are too few for a rate may raise an `old` threshold, but never lower it."""
+    bands = _bands(rows).items()
+    return [_threshold(p[band], rows[band], fpr, low, thorough, old) for fpr in RATES for low, band in bands]
