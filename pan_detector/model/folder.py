@@ -60,6 +60,8 @@ def _check(folder: Path, manifest: Contents) -> None:
 
 def _signals_of(methods: Collection[str], folder: Path, manifest: Contents) -> set[str]:
     for method in methods:
+        if method not in manifest.heads and method not in ("fused", "fast", *SIGNALS):
+            raise PanDetectorError(f"{method!r} is not a method of a model: use {', '.join(manifest.heads)}")
         if method not in manifest.heads:
             raise PanDetectorError(
                 f"{folder} cannot serve the method {method!r}, which needs a model that was trained with it "

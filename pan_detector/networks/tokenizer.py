@@ -15,9 +15,6 @@ class Tokens:
     ids: list[int]
     offsets: list[tuple[int, int]]
 
-    def characters(self, start: int, length: int) -> tuple[int, int]:
-        return self.offsets[start][0], self.offsets[start + length - 1][1]
-
 
 class Tokenizer:
     """GPT-2's kind loads without transformers, whose import takes seconds."""

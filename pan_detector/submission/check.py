@@ -1,5 +1,6 @@
 """Building the image, running it under tira-run, and judging what it wrote."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -21,8 +22,9 @@ def tira_run() -> str:
 
 
 def engine() -> str:
-    """The first that answers."""
-    for name in filter(shutil.which, ("docker", "podman")):
+    """The first that answers. Docker's client also answers from podman's socket, but cannot build there."""
+    names = ("podman", "docker") if "podman" in os.environ.get("DOCKER_HOST", "") else ("docker", "podman")
+    for name in filter(shutil.which, names):
         if subprocess.run([name, "info"], capture_output=True).returncode == 0:
             return name
     raise PanDetectorError("neither docker nor podman is running")
