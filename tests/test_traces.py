@@ -18,6 +18,8 @@ from pan_detector.networks.statistics import reduce_fused, reduce_on_device
 from pan_detector.networks.trace import Depth, Statistics, Window
 from pan_detector.networks.tracer import Tracer
 from pan_detector.signals import SIGNALS
+from pan_detector.signals.language import Language
+from pan_detector.signals.repetition import Repetition
 from pan_detector.signals.signal import Context
 from pan_detector.signals.style import Style
 from pan_detector.training.preset import Preset
@@ -85,7 +87,7 @@ def test_bf16_holds_against_the_oracle(expected):
 
 
 def test_signals_follow_their_formulas(window, expected):
-    reader, names = Reader(PAIR, None, FP32), ["gap", "binoculars", "fast-detectgpt", "rank", "instruct-gain"]
+    reader, names = Reader(PAIR, None, FP32), ["gap", "binoculars", "fast-detectgpt", "rank", "instruct-gain", "tail"]
     signals = {name: SIGNALS[name].type.load(Path(), Context(reader, None)) for name in names}
     (found,) = measure([excerpt(TEXT, window)], signals, reader)
     p, q = ({name: column[1:] for name, column in columns.items()} for columns, _ in expected)
@@ -99,6 +101,18 @@ def test_signals_follow_their_formulas(window, expected):
         "rank/q/log_rank": np.log(q["rank"]).mean(),
     }
     assert {n: found[n.replace("/q/", f"/{PAIR[1].label}/")] for n in by_hand} == pytest.approx(by_hand, abs=2e-3)
+    doubt = p["entropy"] ** 2
+    tail = {name.rpartition("/")[2]: x for name, x in found.items() if name.startswith("tail/")}
+    assert tail["open_excess"] == pytest.approx(doubt @ (-p["log_prob"] - p["entropy"]) / doubt.sum(), abs=2e-3)
+    assert -p["log_prob"].mean() < tail["peak_surprisal"] < -p["log_prob"].min()
+
+
+def test_repetition_and_language_features():
+    found = Repetition().of(excerpt("The cat saw the cat saw it"))
+    assert found == pytest.approx({"1-grams": 3 / 7, "2-grams": 2 / 6, "3-grams": 1 / 5})
+    assert Repetition().of(excerpt("今天天气很好")) == {"1-grams": 0, "2-grams": 0, "3-grams": 0}
+    german = "Am Wochenende sind wir mit den Kindern an den See gefahren, obwohl es schon kalt geworden war."
+    assert [Language().of(excerpt(text))["foreign"] for text in (CASUAL, german)] == [0, 1]
 
 
 def test_style_features():
