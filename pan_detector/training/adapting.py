@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ..model.model import FEWEST_WORDS, Model
 from ..model.stage import Stage
 from ..pan.pairs import make_pairs
 from ..system.progress import chunked, progress
-from ..text.labelled import HUMAN, MACHINE, LabelledText
+from ..text.labelled import HUMAN, LabelledText
 from ..text.overlap import fingerprints
 from . import features, stored
 from .calibration import RATES, humans_needed, thresholds
@@ -50,7 +50,7 @@ def _rows(texts: Sequence[LabelledText], model: Model, seed: int) -> Rows:
         crops=np.fromiter((Crop(text, whole.text, True) for text, whole in wholes), object),
         words=np.array([whole.words for _, whole in wholes]),
         y=y,
-        kind=np.where(y == HUMAN, "human", "machine"),
+        kind=np.where(y == HUMAN, "human", "own"),  # a new kind disturbs the weights of the old ones least
         source=np.array([text.source for text in kept]),
         group=np.full(len(y), "own"),
         fold=by_topic(kept, seed),
@@ -83,10 +83,8 @@ def _thresholds_only(model: Model, methods: Iterable[str], texts: Rows) -> tuple
 
 
 def _refit(head: FusionHead, own: Material, used: np.ndarray, old: Material, recipe: Recipe) -> FusionHead:
-    """On the stored rows and some of the user's. Those join the kind of machine text that the head takes them for."""
+    """On the stored rows and some of the user's."""
     rows, x = own.rows[used], own.x[used]
-    nearest = np.array(head.fusion.kinds)[head.fusion.logits(x, rows.words).argmax(1)]
-    rows = replace(rows, kind=np.where(rows.y == MACHINE, nearest, "human"))
     both = Rows(*(np.concatenate([getattr(old.rows, f.name), getattr(rows, f.name)]) for f in fields(Rows)))
     shares = (old.rows.weights() / len(old.rows) * (1 - _OWN_SHARE), rows.weights() / len(rows) * _OWN_SHARE)
     fusion, calibration = fit_fusion(np.vstack([old.x, x]), both, np.concatenate(shares), recipe)
