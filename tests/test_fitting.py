@@ -48,10 +48,9 @@ def test_a_budget_is_balanced_and_nested():
 
 def test_kinds_get_their_shares_and_crops_start_sentences():
     kinds, prose = ["base", "recent", *["rewritten"] * 5, "generated"], " ".join(LONG.split())
+    marks = [*({"kind": kind} for kind in kinds), {"model": "claude-2026", "kind": "recent"}, {"language": "ru"}]
     texts = [
-        LabelledText(f"{i} {label}", prose, label, "s", str(i), kind=kinds[i % 8])
-        for i in range(800)
-        for label in (0, 1)
+        LabelledText(f"{i} {label}", prose, label, "s", str(i), **marks[i % 10]) for i in range(800) for label in (0, 1)
     ]
     crops = list(draw(texts, 400, PRESET, str, 0))
     found = Counter(PRESET.kind_of(crop.text) for crop in crops if crop.text.label)
@@ -60,6 +59,19 @@ def test_kinds_get_their_shares_and_crops_start_sentences():
     assert len(starts) > 5 and starts <= set(sentence_starts(prose))
     lengths = [Counter(len(crop.words.split()) for crop in crops if crop.text.label == label) for label in (0, 1)]
     assert lengths[0] == lengths[1] and min(lengths[0]) == 25
+
+
+def test_a_genre_short_of_either_class_still_gives_the_other():
+    """Long human texts are cropped again where they are few, and come alone where they are many."""
+    counts = {("forum", 0): 5, ("forum", 1): 15, ("health", 0): 30, ("health", 1): 1}
+    texts = [
+        LabelledText(name := f"{genre} {y} {i}", " ".join(LONG.split()), y, f"{genre} {y}", name, genre=genre)
+        for (genre, y), count in counts.items()
+        for i in range(count)
+    ]
+    found = Counter((crop.text.genre, crop.text.label) for crop in draw(texts, 44, PRESET, str, 0))
+    assert found["forum", 0] == found["forum", 1] == 15
+    assert found["health", 0] > 10 * found["health", 1] > 0
 
 
 def test_a_source_of_one_class_shares_a_fold_with_its_genre():

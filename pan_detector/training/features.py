@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -80,6 +80,17 @@ def read(texts: Rows, last: Stage, depth: Depth, reader: Reader, executor: Execu
     if depth:
         extract([window for part in parts for window in part.windows], Depth.STATES, reader, executor)
     return texts.with_excerpts(parts)
+
+
+def lessons(texts: Rows, preset: Preset) -> Rows:
+    """What learned signals see. A group weighs as the square root of its size, so that small genres count too."""
+    shown = texts[np.array([not preset.kind(crop.text).fusion_only for crop in texts.crops])]
+    if any(len(set(shown.y[used])) < 2 for used, _ in shown.splits()):
+        shown = texts
+    taught_as = {name: kind.taught_as for name, kind in preset.kinds.items()}
+    _, group, sizes = np.unique(shown.group, return_inverse=True, return_counts=True)
+    kind = np.array([taught_as.get(kind) or kind for kind in shown.kind.tolist()])
+    return replace(shown, kind=kind, emphasis=shown.emphasis / np.sqrt(sizes[group]))
 
 
 def fit_signal(name: str, lessons: Rows, folds: np.ndarray, setup: Setup) -> FittedSignal:

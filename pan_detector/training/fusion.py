@@ -16,7 +16,7 @@ from .settling import long_texts, settled, settling_level
 
 _PENALTY = 0.002
 # A learned signal has seen generators like every fold's, so it is worth less on next year's than the folds show.
-_LEARNED_PENALTY = 0.07
+_LEARNED_PENALTY = 0.02
 _FEWEST_OF_A_KIND = 20
 _FEWEST_ROWS_FOR_GROWTH = 1000
 
@@ -86,11 +86,12 @@ def fit_fusion(x: np.ndarray, rows: Rows, weight: np.ndarray, recipe: Recipe) ->
     least += [*(least[i] and 0 for i, _, _ in bends), None]
     is_learned = np.isin([*recipe.features, *(recipe.features[i] for i, _, _ in bends), ""], recipe.learned)
     centres = np.average(columns := terms(x, bends), 0, weight)
+    is_switch = np.append(np.isin(columns, (0, 1)).all(0), False)  # it needs large weights, to turn kinds on and off
     scales = np.append(np.where(columns.std(0) > 1e-9, columns.std(0), 1), 1) * [np.sign(low or 1) for low in least]
     columns = np.column_stack([columns - centres, np.ones(len(x))]) / scales
     extremes = int(rows.words.min()), int(rows.words.max()) + 1
     grows = ~is_learned & recipe.by_kind & (len(rows) >= _FEWEST_ROWS_FOR_GROWTH)
-    penalty = np.maximum(np.where(is_learned, _LEARNED_PENALTY, _PENALTY), 1 / len(rows))
+    penalty = np.maximum(np.select([is_learned, is_switch], [_LEARNED_PENALTY, 0], _PENALTY), 1 / len(rows))
     kinds, classes = _merged(rows, recipe.by_kind).classes()
     found = fit_bounded(
         np.hstack([columns, columns[:, grows] * length(rows.words, extremes)[:, None]]),

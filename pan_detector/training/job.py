@@ -101,9 +101,7 @@ def _fit_signals(texts: Rows, preset: Preset, setup: Setup, executor: Executor) 
     names = [*preset.signals, *preset.baselines]
     depth = max(SIGNALS[name].type.needs for name in names)
     read = features.read(texts, last_stage(preset), depth, setup.context.reader, executor)
-    lessons = read[np.array([not preset.kind(crop.text).fusion_only for crop in read.crops])]
-    if any(len(set(lessons.y[used])) < 2 for used, _ in lessons.splits()):
-        lessons = read
+    lessons = features.lessons(read, preset)
     return {name: features.fit_signal(name, lessons, np.unique(texts.fold), setup) for name in names}
 
 

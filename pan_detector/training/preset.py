@@ -23,11 +23,12 @@ _AIDA = ("gap", "style")
 
 
 class Kind(Settings):
-    """Machine texts whose `kind` or `model` fits one of `patterns`, and their share of the sample."""
+    """Machine texts whose `kind`, `model` or `language` fits one of `patterns`, and their share of the sample."""
 
     patterns: list[str] = Field(default_factory=list)
     share: PositiveFloat = 1
     fusion_only: bool = False  # no learned signal sees them
+    taught_as: str | None = None  # the kind that learned signals take them for
 
 
 class Preset(Pipeline):
@@ -50,7 +51,9 @@ class Preset(Pipeline):
         fitting = (
             name
             for name, kind in self.kinds.items()
-            if any(fnmatchcase(text.kind, pattern) or fnmatchcase(text.model, pattern) for pattern in kind.patterns)
+            if any(
+                fnmatchcase(own, pattern) for own in (text.kind, text.model, text.language) for pattern in kind.patterns
+            )
         )
         return "human" if text.label == HUMAN else next(fitting, "machine")
 

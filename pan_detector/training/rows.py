@@ -25,7 +25,7 @@ class Rows:
     source: np.ndarray
     group: np.ndarray  # the source; or the genre, where that has a source of one class
     fold: np.ndarray
-    emphasis: np.ndarray  # of a machine text's generator; 1 for a human text
+    emphasis: np.ndarray  # a factor on its weight, such as its generator's
 
     def __len__(self) -> int:
         return len(self.y)

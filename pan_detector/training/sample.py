@@ -12,7 +12,7 @@ from ..text.windows import sentence_starts
 from ..text.words import count_words, first_words
 from .preset import Preset
 
-_LONE_HUMANS = 0.2  # from sources that no machine text calls on, for each machine text
+_LONE_HUMANS = 0.2  # from sources that few machine texts call on, for each machine text
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,11 @@ def _in_order(ranked: Iterable[tuple[float, LabelledText]]) -> list[LabelledText
     return [text for _, text in sorted(ranked, key=lambda entry: (entry[0], entry[1].source))]
 
 
+def _again(humans: list[LabelledText], window: int) -> Iterator[LabelledText]:
+    """Where a genre runs out of human texts, a long one gives a further crop for each further window of it."""
+    return (text for crops in (2, 3, 4) for text in humans if count_words(text.text) >= crops * window)
+
+
 def _couples(texts: Sequence[LabelledText], preset: Preset, seed: int) -> list[list[LabelledText]]:
     """Best first: a machine text with a human text of its topic, or else of its genre. What is left comes alone."""
     machines, humans = ([text for text in texts if text.label == label] for label in (MACHINE, HUMAN))
@@ -76,15 +81,20 @@ def _couples(texts: Sequence[LabelledText], preset: Preset, seed: int) -> list[l
     # Where the classes share no genre, any two texts will do.
     genre = genre_of if set(map(genre_of, machines)) & set(map(genre_of, humans)) else lambda _: ""
     with_machines, with_humans = ({text.source for text in own} for own in (machines, humans))
-    wanted = {genre(text) for text in machines if text.source not in with_humans}
-    lone = [text for text in humans if text.source not in with_machines and genre(text) not in wanted]
+    wanted = Counter(genre(text) for text in machines if text.source not in with_humans)
+    unpaired = grouped((text for text in humans if text.source not in with_machines), genre)
+    lone = [text for own in unpaired if len(own) > wanted[genre(own[0])] for text in own]
+    again = {genre(own[0]): _again(own, preset.window) for own in unpaired}
     ranked += _ranked(lone, _LONE_HUMANS * sum(shares), preset, seed)
     by_topic = {own[0].topic: iter(own) for own in grouped(humans, lambda text: text.topic)}
     by_genre = {genre(own[0]): iter(_in_order(_ranked(own, 1, preset, seed))) for own in grouped(humans, genre)}
     couples, alone, used = [], [], set()
     for text in _in_order(ranked):
         pools = (by_topic.get(text.topic, ()), by_genre.get(genre(text), ())) if text.label == MACHINE else [[text]]
-        if human := next((own for pool in pools for own in pool if own not in used), None):
+        human = next((own for pool in pools for own in pool if own not in used), None)
+        if not human and text.source not in with_humans:
+            human = next(again.get(genre(text), iter(())), None)
+        if human:
             used.add(human)
             couples.append(list(dict.fromkeys([text, human])))
         elif text.label == MACHINE:

@@ -26,8 +26,8 @@ def unpack_tiny(folder):
     return folder / "model"
 
 
-def unpack_default(folder):
-    command = "git", "-c", "core.autocrlf=false", "archive", RELEASE, "models/default"
+def unpack_default(folder, release=RELEASE):
+    command = "git", "-c", "core.autocrlf=false", "archive", release, "models/default"
     packed = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         archive.extractall(folder, filter="data")

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import expit
 
 from ...signals.probe import Probe
+from ...text.labelled import HUMAN
 from ..logistic import fit_bounded
 from ..rows import Rows
 from . import Fitter, Setup
 
 PENALTY = 0.01  # on standardised states
+_HARD = 10  # the weight that a human text gains by fooling a first fit completely
 _ANCHORS = 1000
 _ANCHOR_WEIGHT, _ADAPTING_PENALTY = 0.1, 0.1
 
@@ -42,7 +45,10 @@ class ProbeFitter(Fitter):
     def fit(self, folds: np.ndarray) -> Probe:
         used, (kinds, classes) = self.used(folds), self.rows.classes()
         present, own = np.unique(classes[used], return_inverse=True)
-        weights, bias = softmax(self.x[used], own, self.rows[used].weights(), self.penalty)
+        x, y, weight = self.x[used], self.rows.y[used], self.rows[used].weights()
+        weights, bias = softmax(x, own, weight, self.penalty)
+        weight *= np.where(y == HUMAN, 1 + _HARD * expit(np.logaddexp.reduce(x @ weights.astype(x.dtype) + bias, 1)), 1)
+        weights, bias = softmax(x, own, weight / np.bincount(y, weight)[y], self.penalty)
         # A kind that these folds lack takes the mean of the others' logits.
         mix = np.where(np.isin(numbers := np.arange(1, len(kinds) + 1), present), present[1:, None] == numbers, 1)
         return Probe(kinds, (weights @ (mix := mix / mix.sum(0))).astype(np.float32), bias @ mix)

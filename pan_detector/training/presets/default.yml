@@ -6,19 +6,24 @@ lms:
   - name: HuggingFaceTB/SmolLM2-135M-Instruct
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     base: HuggingFaceTB/SmolLM2-135M
-signals: [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, exagpt, probe, ngrams]
+signals:
+  [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, tail, repetition, language, exagpt, probe, ngrams]
+fast: [probe, ngrams, repetition, language]
 baselines: [gltr, tfidf, ppmd, unmasking, length, dna-gpt]
 spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
 max_words: 256
 lengths: [25, 35, 50, 64, 64, 120, 120, 180, 240]
-fusion_texts: 5000
+fusion_texts: 8000
 least_weights: {aida: 0.1, exagpt: 0.1}
 # Kinds of machine text in the open corpus. The probe cannot tell the first from human text, and is blurred by trying.
+# Given the second as a kind, it would learn to tell languages apart.
 kinds:
-  base: {patterns: [base, "*+dipper"], share: 0.14, fusion_only: true}
-  recent: {patterns: [recent], share: 0.35}
-  rewritten: {patterns: [rewritten, paraphrased], share: 0.18}
-  machine: {share: 0.33}
+  base: {patterns: [base, "*+dipper"], share: 0.16, fusion_only: true}
+  foreign: {patterns: [bg, es, id, pt, ru], share: 0.06, taught_as: machine}
+  everyday: {patterns: [claude-2026], share: 0.13}
+  recent: {patterns: [recent], share: 0.26}
+  rewritten: {patterns: [rewritten, paraphrased], share: 0.14}
+  machine: {share: 0.25}
 # The open corpus has few base models, and the fusion would otherwise all but ignore them.
 generators: {gpt2-xl: 1.5, opt-2.7b: 1.5, gpt-neox-20b: 1.5}
 # Sources of the open corpus. Essays by pupils and students are where a false accusation is likeliest.
@@ -29,3 +34,5 @@ emphasis:
   yelp: 0.5
   health-pages: 0.7
   peps: 0.7
+  spanish-web: 0.4
+  portuguese-web: 0.4
