@@ -14,7 +14,8 @@ from pan_detector.pan.combine import logit
 from pan_detector.robustness import characters
 from pan_detector.running.methods import METHODS, Options, load_all
 
-from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, write_lines
+from .format1.cases import unpack_default
+from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, unavailable, write_lines
 
 MODEL = ROOT / "models" / "default"
 ODD_TEXTS = {
@@ -36,10 +37,15 @@ def test_it_is_small_and_quotes_nobody():
     assert {line["text"] for line in read_lines(MODEL / "passages.jsonl")} == {None}
 
 
-def test_format_2_gives_the_scores_that_it_gave_when_it_was_made():
-    """These change only with the model. Any other change breaks the model folders that users have stored."""
-    found = Detector.load(precision="fp32").score([FORMAL, CASUAL])
-    assert [logit(score.p_machine) for score in found] == pytest.approx([5.46, -3.51], abs=0.1)
+@pytest.mark.parametrize(("release", "golden"), [("e5279e6", [5.46, -3.51]), (None, [6.51, -3.30])])
+def test_format_2_gives_the_scores_that_it_gave_when_it_was_made(release, golden, tmp_path):
+    """For release 0.2.0's model and for today's. A change here breaks the model folders that users have stored."""
+    try:
+        model = release and unpack_default(tmp_path, release)
+    except (subprocess.CalledProcessError, FileNotFoundError):
+        unavailable(f"this needs git and a clone whose history has {release}")
+    found = Detector.load(model, precision="fp32").score([FORMAL, CASUAL])
+    assert [logit(score.p_machine) for score in found] == pytest.approx(golden, abs=0.1)
 
 
 def test_swapped_identical_and_regrouped_texts(detector, cli, tmp_path):
