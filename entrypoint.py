@@ -14,4 +14,5 @@ if __name__ == "__main__":
     if arguments[:2] == PLACEHOLDERS:
         arguments = arguments[2:] or [os.path.expandvars(word) for word in PLACEHOLDERS if "outputDir" in os.environ]
     warn_without_gpu()
-    main(["predict", *arguments])
+    sys.argv[1:] = ["predict", *arguments]
+    main()

@@ -37,6 +37,15 @@ def git(folder, *arguments):
     subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
 
+def test_the_engine_follows_the_socket(tmp_path, monkeypatch):
+    for name in ("docker", "podman"):
+        (tmp_path / name).symlink_to(shutil.which("true"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for host, expected in (("", "docker"), (f"unix://{tmp_path}/podman.sock", "podman")):
+        monkeypatch.setenv("DOCKER_HOST", host)
+        assert check.engine() == expected
+
+
 @pytest.fixture(scope="module")
 def engine():
     if "BUILD_FLAGS" not in os.environ:

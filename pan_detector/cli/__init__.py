@@ -1,5 +1,7 @@
 """The pan-detector command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -57,6 +59,9 @@ class _Lines(logging.Handler):
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:  # the process is ours: collecting among the libraries' objects costs seconds at start and end
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
     log.handlers, log.propagate = [_Lines()], False
     log.setLevel(logging.INFO)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
