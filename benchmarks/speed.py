@@ -72,7 +72,7 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
         timed(one, "")  # so that files are in the page cache and numba's loops are compiled
         found = {"plain Binoculars": figures(some, None), "--thorough": figures(some, "--thorough")}
         found |= {name: figures(cases, f"--method={name}") for name in ("fused", "fast")}
-        if Hardware.choose("cpu").precision == "bf16":
+        if Hardware.choose("cpu", "bf16").packs_weights:
             found |= {f"{n}, bf16": figures(cases, f"--method={n} --precision=bf16") for n in ("fused", "fast")}
         found |= {name: figures(some, f"--method={name}") for name in (BASELINES if means else ())}
     tokens = {name: tokens_read(model, texts, name) for name in ("fused", "fast")}
