@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import PanDetectorError
 from ..files.writing import write_json
 from ..model import folder as model_folder
-from ..model.head import FusionHead
+from ..model.head import FusionHead, Head
 from ..model.manifest import Manifest, read_manifest
 from ..model.model import FEWEST_WORDS, Model
 from ..model.stage import Stage
@@ -65,6 +65,12 @@ def _say_how_many(humans: int) -> None:
         say("To be 95%% sure of %g%% false positives takes %d human texts; there are %d", 100 * rate, needed, humans)
 
 
+def _with_thresholds(head: Head, early: np.ndarray, thorough: np.ndarray, texts: Rows) -> Head:
+    """From the texts' scores when reading stops early, and when it does not."""
+    new = thresholds(early, texts, False, head.thresholds) + thresholds(thorough, texts, True, head.thresholds)
+    return head.model_copy(update={"thresholds": new})
+
+
 def _thresholds_only(model: Model, methods: Iterable[str], texts: Rows) -> tuple[dict[str, Any], dict[str, Any]]:
     """From human texts alone, as scoring judges them."""
     heads, report = {}, {}
@@ -75,10 +81,9 @@ def _thresholds_only(model: Model, methods: Iterable[str], texts: Rows) -> tuple
                 p += [judged.p_machine for judged in model.judge(chunk, method)]
                 advance(len(chunk))
         scores = np.array(p)
-        new = thresholds(scores, texts, False, head.thresholds) + thresholds(scores, texts, True, head.thresholds)
-        heads[method] = head.model_copy(update={"thresholds": new})
+        heads[method] = _with_thresholds(head, scores, scores, texts)
         old = np.array([max(head.threshold(RATES[0], words, False).p_machine, 0.5) for words in texts.words])
-        report[method] = {"before": float((scores > old).mean()), "after": new[0].fpr_reached}
+        report[method] = {"before": float((scores > old).mean()), "after": heads[method].thresholds[0].fpr_reached}
     return heads, {"flagged": dict(sorted(report.items()))}
 
 
@@ -142,14 +147,13 @@ def _adapt(
         after, own, p = tried[best]
         if fusion == "refitted":
             head = _refit(head, own, np.ones(len(own.rows), bool), *kept.heads[method])
+        early = settled(p, head.stages[0].settled_at)
         if best != ("old", "old"):
-            early = settled(p, head.stages[0].settled_at)
-            new = thresholds(early, texts, False, head.thresholds) + thresholds(p[:, -1], texts, True, head.thresholds)
-            heads[method] = head.model_copy(update={"thresholds": new})
+            heads[method] = _with_thresholds(head, early, p[:, -1], texts)
         report["methods"] |= {f"{method}, before": tried["old", "old"][0], f"{method}, after": after}
         report["kept"][method] = {"signals": signals, "fusion": fusion}
         if method == "fused":
-            report["by_language"] = by_language(settled(p, head.stages[0].settled_at), texts)
+            report["by_language"] = by_language(early, texts)
     for name in kept.anchors.keys() & model.signals.keys():
         choices[report["kept"]["fused"]["signals"]][name].signal.save(folder)
     return heads, report

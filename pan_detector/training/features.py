@@ -82,9 +82,13 @@ def read(texts: Rows, last: Stage, depth: Depth, reader: Reader, executor: Execu
     return texts.with_excerpts(parts)
 
 
+def for_signals(texts: Rows, preset: Preset) -> np.ndarray:
+    return np.array([not preset.kind(crop.text).fusion_only for crop in texts.crops])
+
+
 def lessons(texts: Rows, preset: Preset) -> Rows:
     """What learned signals see. A group weighs as the square root of its size, so that small genres count too."""
-    shown = texts[np.array([not preset.kind(crop.text).fusion_only for crop in texts.crops])]
+    shown = texts[for_signals(texts, preset)]
     if any(len(set(shown.y[used])) < 2 for used, _ in shown.splits()):
         shown = texts
     taught_as = {name: kind.taught_as for name, kind in preset.kinds.items()}

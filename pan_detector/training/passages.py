@@ -11,7 +11,7 @@ import numpy as np
 from ..model.passages import PassageSettings, log_odds, runs, sentences
 from ..system.progress import progress
 from ..text.labelled import HUMAN, MACHINE
-from .features import FittedSignal
+from .features import FittedSignal, for_signals
 from .logistic import fit_bounded
 from .preset import Preset
 from .rows import Rows
@@ -113,7 +113,7 @@ def fit(
     texts: Rows, judges: Mapping[str, FittedSignal], preset: Preset, seed: int
 ) -> tuple[PassageSettings, dict[str, Any] | None]:
     """With what was measured. Texts too few to splice get middling settings, and no measurement."""
-    texts, names = texts[np.array([not preset.kind(crop.text).fusion_only for crop in texts.crops])], list(judges)
+    texts, names = texts[for_signals(texts, preset)], list(judges)
     splicer = _Splicer(texts, judges, preset.most_windows, seed)
     if not splicer.sources(HUMAN, 2 * _HOST_WORDS[1]) or not splicer.sources(MACHINE, 2 * _INSERTED_WORDS[1]):
         return PassageSettings(
