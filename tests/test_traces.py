@@ -1,5 +1,7 @@
 import json
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -128,6 +130,20 @@ def test_architectures_match_the_oracle(kind, device, tmp_path):
     lm = LanguageModel(name=tiny.causal_lm(tmp_path, kind, **ARCHITECTURES[kind]), layers=(1,), max_tokens=80)
     for found in read([lm], [LONG, LONG[5:], CASUAL[:80]] * 6, Hardware.choose(device, "fp32"))[:3]:
         assert_close(found.traces[lm.label], plain_traces([lm], found.text)[0])
+
+
+def test_threads_do_not_share_what_a_model_keeps_between_its_steps(tmp_path):
+    folder = tiny.causal_lm(tmp_path, "recurrent_gemma", **ARCHITECTURES["recurrent_gemma"])
+    lm, batches = CausalLM(LanguageModel(name=folder), FP32), [torch.arange(n * 9).view(n, 9) for n in (2, 6)]
+    run, together = torch.inference_mode()(lambda ids: lm.forward(ids, True).final), threading.Barrier(2, timeout=60)
+    alone = list(map(run, batches))
+
+    def meet(*_):
+        together.wait()
+
+    lm.model.base_model.layers[0].temporal_block.rg_lru.register_forward_pre_hook(meet)
+    with ThreadPoolExecutor(2) as pool:
+        torch.testing.assert_close(list(pool.map(run, batches)), alone)
 
 
 @pytest.mark.parametrize(("kind", "is_split"), [("gemma2", True), ("falcon_h1", False)])

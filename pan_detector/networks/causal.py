@@ -1,6 +1,8 @@
 """Any causal LM that transformers can load."""
 
+import copy
 import logging
+import threading
 from typing import Any
 
 import torch
@@ -28,15 +30,22 @@ class CausalLM:
         head = self.model.get_output_embeddings()
         self.vocabulary = len(head.weight)
         self.head = output_layer(head.weight.detach(), head.bias, hardware, may_shift=not self.cap)
-        self.is_split = True
+        self.is_split, self.local = True, threading.local()
         if not self._agrees():
             log.info("%s changes its logits in a way of its own, so it is read on the plain, slower path", spec.name)
             self.is_split = False
 
+    def _own_model(self) -> Any:
+        """This thread's copy, which shares the weights. Some models keep state in their modules during a pass."""
+        if not hasattr(self.local, "model"):
+            shared = {id(tensor): tensor for tensor in (*self.model.parameters(), *self.model.buffers())}
+            self.local.model = copy.deepcopy(self.model, shared)
+        return self.local.model
+
     @torch.inference_mode()
     def _agrees(self) -> bool:
         ids = torch.linspace(3, self.vocabulary // 2, _TRIAL_TOKENS, device=self.hardware.device).long()[None]
-        expected = self.model(input_ids=ids, use_cache=False).logits[0].float().log_softmax(1)
+        expected = self._own_model()(input_ids=ids, use_cache=False).logits[0].float().log_softmax(1)
         try:
             final: Any = self.forward(ids, True).final
             found = self.logits(final[0], ids[0]).log_softmax(1)
@@ -45,7 +54,7 @@ class CausalLM:
             return False
 
     def forward(self, ids: torch.Tensor, to_end: bool, paused: torch.Tensor | None = None) -> Output:
-        run = self.model.base_model if self.is_split else self.model
+        run = self._own_model().base_model if self.is_split else self._own_model()
         out = run(input_ids=ids, use_cache=False, output_hidden_states=bool(self.layers))
         final = out.last_hidden_state if self.is_split else out.logits
         return Output([out.hidden_states[layer] for layer in self.layers], final if to_end else None, None)
