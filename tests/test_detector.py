@@ -50,6 +50,11 @@ def test_what_score_takes(small):
             small.score(wrong)
 
 
+def test_a_misspelt_method_gets_the_models_own_list(tiny_model):
+    with pytest.raises(PanDetectorError, match="'quick' is not a method of a model: use fused, fast"):
+        Detector.load(tiny_model, method="quick")
+
+
 def test_the_prior_moves_single_texts_and_neither_pairs_nor_verdicts(tiny_model, small):
     wary = Detector.load(tiny_model, precision="fp32", machine_prior=0.1)
     even, moved = small.explain(FORMAL, ranks=False), wary.explain(FORMAL, ranks=False)
