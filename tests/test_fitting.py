@@ -134,6 +134,41 @@ def test_kinds_on_either_side_of_human_text_are_both_found():
     assert blended < 0.6 and by_kind > 0.98
 
 
+def test_a_switch_in_its_usual_position_pushes_nothing():
+    rng, y = np.random.default_rng(0), np.tile([0, 1], 1000)
+    columns = {"a/x": rng.normal(y), "b/switch": 1.0 * (rng.random(len(y)) < 0.02 + 0.2 * y)}
+    fusion = head_for(columns, plain_rows(y)).head.fusion
+    usual, unusual = (fusion.pushes(np.array([0.0, position]), 50)[1] for position in (0, 1))
+    assert usual == 0 and unusual > 1
+
+
+def test_a_limited_kind_takes_only_its_signals_unless_it_is_most_of_the_texts():
+    def weights(kinds):
+        rng, kind = np.random.default_rng(0), np.tile(kinds, 400)
+        y = (kind != "human").astype(int)
+        columns, rows = (
+            {"a/x": rng.normal(y), "b/x": rng.normal(y)},
+            plain_rows(y, rng.integers(25, 200, len(y)), kind=kind),
+        )
+        fusion = head_for(columns, rows, by_kind=True, least={"b/x": 0.1}, limited={"rare": ["a"]}).head.fusion
+        return dict(zip(fusion.kinds, (np.abs(fusion.weights) + np.abs(fusion.growth))[:2].T.tolist(), strict=True))
+
+    found = weights(["human", "rare", "human", "common", "human", "common"])
+    assert found["rare"][1] == 0 and min(found["rare"][0], *found["common"]) > 0.5
+    assert min(weights(["human", "rare", "human", "rare", "human", "common"])["rare"]) > 0.5
+
+
+def test_an_uncalibrated_kind_that_looks_human_does_not_raise_the_scores_of_human_texts():
+    kind = np.tile(["human", "hidden", "human", "plain", "human", "plain"], 500)
+    x, rows = np.random.default_rng(0).normal(4.0 * (kind == "plain")), plain_rows(1 * (kind != "human"), kind=kind)
+    seen, unseen, all_named = (
+        head_for({"a/x": x}, rows, by_kind=True, uncalibrated=own).p for own in ([], ["hidden"], ["hidden", "plain"])
+    )
+    assert np.median(unseen[kind == "human"]) < 0.05 < 0.2 < np.median(seen[kind == "human"])
+    assert np.median(unseen[kind == "plain"]) > 0.95
+    assert (all_named == seen).all()
+
+
 def test_a_threshold_keeps_its_rate_on_sources_that_it_has_not_seen():
     rng, rows = np.random.default_rng(0), plain_rows([0, 1] * 2000)
     p = expit(rng.normal(3.0 * rows.y + 0.3 * rows.fold))

@@ -162,6 +162,11 @@ def test_extending_marks_the_thresholds(tiny_model, cli, tmp_path):
     assert "nothing to add" in cli("extend", new, "--model", tmp_path / "model", "--out", tmp_path / "b", status=2).err
 
 
+def test_a_misspelt_signal_of_a_kind_is_named(tiny_preset, corpus_file, cli, tmp_path):
+    preset = preset_with(tiny_preset, tmp_path, kinds={"base": {"signals": ["binocular"]}})
+    assert "'binocular'" in cli("train", corpus_file, "--out", tmp_path / "model", "--preset", preset, status=2).err
+
+
 def test_a_gated_lm_names_the_licence_step(corpus_file, cli, tmp_path, monkeypatch):
     from huggingface_hub.errors import GatedRepoError
 

@@ -1,14 +1,15 @@
 """Fitting one method's head: a softmax over kinds of text, calibrated, with its stopping level and thresholds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..model.calibration import Calibration
+from ..model.features import signal_of
 from ..model.head import Bend, Fusion, FusionHead, length, terms
 from ..model.stage import Stage
-from ..text.labelled import HUMAN
+from ..text.labelled import HUMAN, MACHINE
 from .calibration import calibrate, thresholds
 from .logistic import fit_bounded
 from .rows import Rows
@@ -27,7 +28,9 @@ class Recipe:
     `bent` features get a second weight on the given side. `learned` ones are held back, and the weights of the others
     change with a text's length.
 
-    A head that is `by_kind` tells kinds of machine text apart. Stopping early may cost `most_lost` of the PAN mean.
+    A head that is `by_kind` tells kinds of machine text apart. A kind in `limited` is told by the signals given there
+    alone, and the calibration does not see those in `uncalibrated`. Stopping early may cost `most_lost` of the PAN
+    mean.
     """
 
     features: list[str]
@@ -39,6 +42,8 @@ class Recipe:
     by_length: bool = True
     human_odds: float = 1
     most_lost: float = 0
+    limited: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    uncalibrated: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,17 @@ def _merged(rows: Rows, by_kind: bool) -> Rows:
     return replace(rows, kind=np.where(np.isin(rows.kind, common) & by_kind, rows.kind, "machine"))
 
 
+def _are_minority(kinds: Collection[str], rows: Rows) -> bool:
+    """Where they are most of the machine texts, kinds are what the model is for, and are treated like any other."""
+    return bool(np.isin(rows.kind[rows.y == MACHINE], list(kinds)).mean() < 0.5)
+
+
+def _unused(names: Sequence[str], kinds: Sequence[str], limits: Mapping[str, Sequence[str]]) -> np.ndarray:
+    """[terms + 1, kinds]: the weights that stay 0. The biases, which come last, never do."""
+    unused = [[kind in limits and signal_of(name) not in limits[kind] for kind in kinds] for name in names]
+    return np.array([*unused, [False] * len(kinds)])
+
+
 def _bends(x: np.ndarray, rows: Rows, recipe: Recipe) -> list[Bend]:
     """One standard deviation from the human mean: few human texts lie beyond, so it means more there."""
     humans = x[rows.y == HUMAN]
@@ -84,15 +100,19 @@ def _bends(x: np.ndarray, rows: Rows, recipe: Recipe) -> list[Bend]:
 def fit_fusion(x: np.ndarray, rows: Rows, weight: np.ndarray, recipe: Recipe) -> tuple[Fusion, Calibration]:
     bends, least = _bends(x, rows, recipe), [recipe.least.get(name) for name in recipe.features]
     least += [*(least[i] and 0 for i, _, _ in bends), None]
-    is_learned = np.isin([*recipe.features, *(recipe.features[i] for i, _, _ in bends), ""], recipe.learned)
+    names = [*recipe.features, *(recipe.features[i] for i, _, _ in bends)]
+    is_learned = np.isin([*names, ""], recipe.learned)
     centres = np.average(columns := terms(x, bends), 0, weight)
     is_switch = np.append(np.isin(columns, (0, 1)).all(0), False)  # it needs large weights, to turn kinds on and off
+    centres = np.where(is_switch[:-1], centres.round(), centres)  # in its usual position, a switch pushes nothing
     scales = np.append(np.where(columns.std(0) > 1e-9, columns.std(0), 1), 1) * [np.sign(low or 1) for low in least]
     columns = np.column_stack([columns - centres, np.ones(len(x))]) / scales
     extremes = int(rows.words.min()), int(rows.words.max()) + 1
     grows = ~is_learned & recipe.by_kind & (len(rows) >= _FEWEST_ROWS_FOR_GROWTH)
     penalty = np.maximum(np.select([is_learned, is_switch], [_LEARNED_PENALTY, 0], _PENALTY), 1 / len(rows))
-    kinds, classes = _merged(rows, recipe.by_kind).classes()
+    rows = _merged(rows, recipe.by_kind)
+    kinds, classes = rows.classes()
+    unused = _unused(names, kinds, recipe.limited if _are_minority(recipe.limited, rows) else {})
     found = fit_bounded(
         np.hstack([columns, columns[:, grows] * length(rows.words, extremes)[:, None]]),
         classes,
@@ -100,6 +120,7 @@ def fit_fusion(x: np.ndarray, rows: Rows, weight: np.ndarray, recipe: Recipe) ->
         np.concatenate([penalty[:-1], [0], penalty[grows]]),
         [*(low and abs(low) for low in least), *[None] * grows.sum()],
         tolerance=1e-8,
+        unused=np.vstack([unused, unused[grows]]),
     )
     growth = np.zeros((len(scales), len(kinds)))
     growth[grows] = found[len(scales) :]
@@ -112,7 +133,9 @@ def fit_fusion(x: np.ndarray, rows: Rows, weight: np.ndarray, recipe: Recipe) ->
         weights=(found[: len(scales)] / scales[:, None]).tolist(),
         growth=(growth / scales[:, None]).tolist(),
     )
-    return fusion, calibrate(fusion(x, rows.words), rows, weight, recipe.by_length, recipe.human_odds)
+    left_out = recipe.uncalibrated if _are_minority(recipe.uncalibrated, rows) else ()
+    raw, kept = fusion(x, rows.words), (rows.y == HUMAN) | ~np.isin(rows.kind, left_out)
+    return fusion, calibrate(raw[kept], rows[kept], weight[kept], recipe.by_length, recipe.human_odds)
 
 
 def out_of_fold(material: Material, recipe: Recipe) -> np.ndarray:

@@ -29,6 +29,8 @@ class Kind(Settings):
     share: PositiveFloat = 1
     fusion_only: bool = False  # no learned signal sees them
     taught_as: str | None = None  # the kind that learned signals take them for
+    signals: list[str] | None = None  # the only ones by which the default method's fusion tells them
+    calibrated: bool = True  # whether the default method's calibration sees them
 
 
 class Preset(Pipeline):
@@ -41,6 +43,10 @@ class Preset(Pipeline):
     generators: dict[str, PositiveFloat] = Field(default_factory=dict)
     least_weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     human_odds: PositiveFloat = 1
+
+    @property
+    def limited(self) -> dict[str, list[str]]:
+        return {name: kind.signals for name, kind in self.kinds.items() if kind.signals}
 
     def weight(self, text: LabelledText) -> float:
         matching = (weight for pattern, weight in self.generators.items() if fnmatchcase(text.model, pattern))
@@ -76,7 +82,7 @@ class Preset(Pipeline):
 
     def pinned(self, without: Collection[str], fine_tunes: bool = False) -> Preset:
         """With every model pinned and on this machine. Access to all is checked before any is downloaded."""
-        if unknown := {*self.signals, *self.baselines, *without} - set(SIGNALS):
+        if unknown := {*self.signals, *self.baselines, *without}.union(*self.limited.values()) - set(SIGNALS):
             raise PanDetectorError(f"unknown signal or baseline {min(unknown)!r}: use {', '.join(SIGNALS)}")
         signals = self._chosen(self.signals, without)
         if set(_AIDA) <= set(signals):  # together they are what aida's XGBoost takes

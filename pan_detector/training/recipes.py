@@ -75,8 +75,10 @@ def fit_heads(
         return {name: fitted[name] for name in names if name in fitted}
 
     stages = _stages(preset, (2, 1), (most, 2), (most, most))
-    recipe = Recipe([], stages, by_kind=True, human_odds=preset.human_odds, most_lost=0.003)
-    heads = {"fused": _fit(texts, among(preset.signals), recipe, preset.least_weights, "fused", reader, executor)}
+    recipe = Recipe([], stages, by_kind=True, human_odds=preset.human_odds)
+    uncalibrated = [name for name, kind in preset.kinds.items() if not kind.calibrated]
+    fused = replace(recipe, most_lost=0.003, limited=preset.limited, uncalibrated=uncalibrated)
+    heads = {"fused": _fit(texts, among(preset.signals), fused, preset.least_weights, "fused", reader, executor)}
     if quick := {name: own for name, own in among(preset.fast).items() if own.signal.needs < Depth.STATISTICS}:
         recipe = replace(recipe, stages=_stages(preset, (1, 0), (2, 0), (most, 0)), most_lost=0.01)
         heads["fast"] = _fit(texts, quick, recipe, {}, "fast", reader, executor)

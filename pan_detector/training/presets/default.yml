@@ -15,11 +15,20 @@ max_words: 256
 lengths: [25, 35, 50, 64, 64, 120, 120, 180, 240]
 fusion_texts: 8000
 least_weights: {aida: 0.1, exagpt: 0.1}
-# Kinds of machine text in the open corpus. The probe cannot tell the first from human text, and is blurred by trying.
-# Given the second as a kind, it would learn to tell languages apart.
+# Kinds of machine text in the open corpus. The first two are often like human text, so calibrating on them would raise
+# the scores of human texts.
 kinds:
-  base: {patterns: [base, "*+dipper"], share: 0.16, fusion_only: true}
-  foreign: {patterns: [bg, es, id, pt, ru], share: 0.06, taught_as: machine}
+  base:
+    patterns: [base, "*+dipper"]
+    share: 0.16
+    fusion_only: true  # the probe cannot tell them from human text, and is blurred by trying
+    signals: [binoculars, fast-detectgpt, language]  # with more, the fusion learns their few sources
+    calibrated: false
+  foreign:
+    patterns: [bg, es, id, pt, ru]
+    share: 0.06
+    taught_as: machine  # given them as a kind, the probe would learn to tell languages apart
+    calibrated: false
   everyday: {patterns: [claude-2026], share: 0.13}
   recent: {patterns: [recent], share: 0.26}
   rewritten: {patterns: [rewritten, paraphrased], share: 0.14}
