@@ -37,7 +37,7 @@ def test_it_is_small_and_quotes_nobody():
     assert {line["text"] for line in read_lines(MODEL / "passages.jsonl")} == {None}
 
 
-@pytest.mark.parametrize(("release", "golden"), [("e5279e6", [5.46, -3.51]), (None, [6.51, -3.30])])
+@pytest.mark.parametrize(("release", "golden"), [("e5279e6", [5.46, -3.51]), (None, [6.91, -4.35])])
 def test_format_2_gives_the_scores_that_it_gave_when_it_was_made(release, golden, tmp_path):
     """For release 0.2.0's model and for today's. A change here breaks the model folders that users have stored."""
     try:
@@ -107,6 +107,10 @@ def test_an_unknown_language_gets_an_answer_and_a_warning(detector):
     assert "(de)" in foreign.warnings[0]
     assert foreign.p_machine != 0.5
     assert not english.warnings
+
+
+def test_being_in_english_is_no_evidence(detector):
+    assert detector.explain(CASUAL, ranks=False).contributions["language"] == 0
 
 
 def test_an_easy_text_is_settled_early(detector, tmp_path):
