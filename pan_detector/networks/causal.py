@@ -3,6 +3,7 @@
 import copy
 import logging
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -10,7 +11,7 @@ import torch
 from .hardware import Hardware
 from .linear import output_layer
 from .loading import load
-from .network import Output
+from .network import Output, Padding
 from .spec import LanguageModel
 
 log = logging.getLogger(__name__)
@@ -47,17 +48,18 @@ class CausalLM:
         ids = torch.linspace(3, self.vocabulary // 2, _TRIAL_TOKENS, device=self.hardware.device).long()[None]
         expected = self._own_model()(input_ids=ids, use_cache=False).logits[0].float().log_softmax(1)
         try:
-            final: Any = self.forward(ids, True).final
-            found = self.logits(final[0], ids[0]).log_softmax(1)
+            final: Any = self.forward([ids[0]], True).final
+            found = self.logits(final, ids[0]).log_softmax(1)
             return bool((found - expected).abs().mean() <= _TOLERANCE[self.hardware.precision] * expected.std())
         except (AttributeError, RuntimeError, TypeError):  # its body is not where most models have theirs
             return False
 
-    def forward(self, ids: torch.Tensor, to_end: bool, paused: torch.Tensor | None = None) -> Output:
+    def forward(self, rows: Sequence[torch.Tensor], to_end: bool, paused: torch.Tensor | None = None) -> Output:
         run = self._own_model().base_model if self.is_split else self._own_model()
-        out = run(input_ids=ids, use_cache=False, output_hidden_states=bool(self.layers))
-        final = out.last_hidden_state if self.is_split else out.logits
-        return Output([out.hidden_states[layer] for layer in self.layers], final if to_end else None, None)
+        padding = Padding(rows)
+        out = run(input_ids=padding.add(torch.cat([*rows])), use_cache=False, output_hidden_states=bool(self.layers))
+        final = padding.remove(out.last_hidden_state if self.is_split else out.logits) if to_end else None
+        return Output([padding.remove(out.hidden_states[layer]) for layer in self.layers], final, None)
 
     def logits(self, final: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         if not self.is_split:

@@ -86,11 +86,17 @@ class Hardware:
         return self.device.index or 0 if self.device.type == "cuda" else None
 
     @property
+    def has_onednn(self) -> bool:
+        """Whether this is an x86 CPU with AVX2 or more, and torch was built with oneDNN."""
+        is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        return self.device.type == "cpu" and is_x86 and torch.backends.mkldnn.is_available()
+
+    @property
     def packs_weights(self) -> bool:
-        """Whether oneDNN runs the linear layers. Without AVX-512 it is no faster than torch's own."""
-        is_wide = torch.backends.cpu.get_cpu_capability().startswith("AVX512") and torch.backends.mkldnn.is_available()
+        """Whether oneDNN runs the blocks' linear layers. Without AVX-512 it is no faster than torch's own."""
+        is_wide = torch.backends.cpu.get_cpu_capability().startswith("AVX512")
         is_native = self.precision == "fp32" or (self.precision == "bf16" and _has_bf16(self.device))
-        return self.device.type == "cpu" and is_wide and is_native
+        return self.has_onednn and is_wide and is_native
 
     @property
     def chunk(self) -> int:

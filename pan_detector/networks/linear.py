@@ -25,12 +25,12 @@ class PackedLinear(nn.Module):
         return torch.ops.mkldnn._linear_pointwise(x, self.packed, self.bias, "none", [], "")
 
 
-def linear(
-    weight: torch.Tensor, hardware: Hardware, bias: torch.Tensor | None = None
-) -> Callable[[torch.Tensor], torch.Tensor]:
+def linear(weight: torch.Tensor, hardware: Hardware) -> Callable[[torch.Tensor], torch.Tensor]:
     if hardware.packs_weights:
-        return PackedLinear(weight, bias)
-    return partial(nn.functional.linear, weight=weight, bias=bias)
+        return PackedLinear(weight)
+    if hardware.has_onednn and hardware.precision == "fp32":
+        weight = weight.T.contiguous().T  # with AVX2, MKL is faster on weights stored by column
+    return partial(nn.functional.linear, weight=weight)
 
 
 class _ShiftedHead:
@@ -54,5 +54,9 @@ def output_layer(weight: torch.Tensor, bias: torch.Tensor | None, hardware: Hard
     """Shifted, or else in fp32: 16-bit logits tie, which distorts gaps and ranks."""
     if may_shift and hardware.packs_weights and hardware.precision == "bf16" and bias is None:
         return _ShiftedHead(weight)
-    exact = linear(weight.float(), hardware, None if bias is None else bias.float())
+    weight, bias = weight.float(), None if bias is None else bias.float()
+    # On a layer this wide, oneDNN is faster than MKL even with AVX2.
+    exact = (
+        PackedLinear(weight, bias) if hardware.has_onednn else partial(nn.functional.linear, weight=weight, bias=bias)
+    )
     return lambda states, _: exact(states.float())

@@ -5,7 +5,7 @@ Unlike transformers' own, this one starts at once, loads a block only when a tex
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from .hardware import Hardware
 from .linear import Head, linear, output_layer
-from .network import Output
+from .network import Output, Padding
 from .spec import LanguageModel
 
 _PLAIN = {"model_type": "llama", "hidden_act": "silu", "attention_bias": None, "mlp_bias": None, "rope_scaling": None}
@@ -86,24 +86,28 @@ class Llama:
     def _norm(self, x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
         return functional.rms_norm(x.float(), weight.shape, eps=self.config["rms_norm_eps"]).to(x.dtype) * weight
 
-    def _through(self, block: _Block, x: torch.Tensor, cos: torch.Tensor, sin: torch.Tensor) -> torch.Tensor:
-        heads = block.attention_in(self._norm(x, block.attention_norm)).unflatten(2, (-1, self.head_width))
-        heads, shared = heads.transpose(1, 2), (heads.shape[2] - self.heads) // 2
-        turned = heads[:, :-shared] * cos + heads[:, :-shared].roll(self.head_width // 2, 3) * sin
-        queries, keys, values = turned[:, : self.heads], turned[:, self.heads :], heads[:, -shared:]
+    def _through(
+        self, block: _Block, x: torch.Tensor, cos: torch.Tensor, sin: torch.Tensor, padding: Padding
+    ) -> torch.Tensor:
+        """Only attention sees padding."""
+        heads = block.attention_in(self._norm(x, block.attention_norm)).unflatten(1, (-1, self.head_width))
+        shared = (heads.shape[1] - self.heads) // 2
+        turned = heads[:, :-shared].roll(self.head_width // 2, 2).mul_(sin)
+        heads[:, :-shared].mul_(cos).add_(turned)
+        queries, keys, values = padding.add(heads).transpose(1, 2).split([self.heads, shared, shared], 1)
         mixed = functional.scaled_dot_product_attention(queries, keys, values, is_causal=True, enable_gqa=True)
-        x = x + block.attention_out(mixed.transpose(1, 2).flatten(2))
-        gate, up = block.mlp_in(self._norm(x, block.mlp_norm)).chunk(2, 2)
-        return x + block.mlp_out(functional.silu(gate).mul_(up))
+        x = block.attention_out(padding.remove(mixed.transpose(1, 2)).flatten(1)).add_(x)
+        gate, up = block.mlp_in(self._norm(x, block.mlp_norm)).chunk(2, 1)
+        return block.mlp_out(functional.silu(gate).mul_(up)).add_(x)
 
-    def forward(self, ids: torch.Tensor, to_end: bool, paused: torch.Tensor | None = None) -> Output:
-        pause, depth = max(self.layers, default=0), self.config["num_hidden_layers"]
-        x, first = (self.embedding[ids], 0) if paused is None else (paused, pause)
-        angles = torch.arange(ids.shape[1], device=ids.device)[:, None] * self.frequencies
-        cos, sin = angles.cos().repeat(1, 2).to(x.dtype), torch.cat([-angles.sin(), angles.sin()], 1).to(x.dtype)
+    def forward(self, rows: Sequence[torch.Tensor], to_end: bool, paused: torch.Tensor | None = None) -> Output:
+        pause, depth, padding = max(self.layers, default=0), self.config["num_hidden_layers"], Padding(rows)
+        x, first = (self.embedding[torch.cat([*rows])], 0) if paused is None else (paused, pause)
+        angles = padding.positions[:, None, None] * self.frequencies
+        cos, sin = angles.cos().repeat(1, 1, 2).to(x.dtype), torch.cat([-angles.sin(), angles.sin()], 2).to(x.dtype)
         kept = {}
         for number in range(first + 1, (depth if to_end else pause) + 1):
-            x = self._through(self._block(number - 1), x, cos, sin)
+            x = self._through(self._block(number - 1), x, cos, sin, padding)
             if number == depth:
                 x = self._norm(x, self.final_norm)
             if number in self.layers:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import PanDetectorError
 from ..system.threads import in_threads
@@ -80,7 +79,8 @@ class Tracer:
             self._batch(specs, depth, list(windows), in_threads if self.hardware.device.type == "cpu" else map)
         elif self.hardware.device.type == "cpu":
             budget = min(_CPU_TOKENS, sum(sizes.values()) // _FEWEST_BATCHES)
-            in_threads(partial(self._batch, specs, depth), _batches(sizes, budget))
+            batches = sorted(_batches(sizes, budget), key=lambda batch: -sum(sizes[window] for window in batch))
+            in_threads(partial(self._batch, specs, depth), batches)  # the smallest last, so that cores end together
         else:
             self._on_device(specs, depth, sizes)
 
@@ -102,25 +102,25 @@ class Tracer:
         return self.tokenizer(window.text, min(window.most_tokens or self.max_tokens, self.max_tokens))
 
     def _batch(self, specs: list[LanguageModel], depth: Depth, windows: list[Window], each: Any = map) -> None:
-        """`each` maps over the LMs. Padding is on the right, where a causal model never looks."""
+        """`each` maps over the LMs."""
         tokens = list(map(self.tokens, windows))
         sizes = [len(own.ids) for own in tokens]
-        rows = [torch.tensor([self.tokenizer.start, *own.ids]) for own in tokens]
-        ids = pad_sequence(rows, True, self.tokenizer.start).to(self.hardware.device)
+        ids = torch.tensor([i for own in tokens for i in (self.tokenizer.start, *own.ids)], device=self.hardware.device)
+        rows = ids.split(lengths := [size + 1 for size in sizes])
 
         @torch.inference_mode()
         def forward(spec: LanguageModel) -> Output:
             paused = [window.paused[spec.label] for window in windows if spec.label in window.paused]
-            resumed = pad_sequence(paused, True) if len(paused) == len(windows) else None
-            return self.networks[spec.label].forward(ids, depth is Depth.STATISTICS, resumed)
+            resumed = torch.cat(paused) if len(paused) == len(windows) else None
+            return self.networks[spec.label].forward(rows, depth is Depth.STATISTICS, resumed)
 
         outputs = list(each(forward, specs))
-        statistics = self._statistics(specs, outputs, ids, sizes, each) if depth is Depth.STATISTICS else None
+        statistics = self._statistics(specs, outputs, rows, each) if depth is Depth.STATISTICS else None
         for m, (spec, output) in enumerate(zip(specs, outputs, strict=True)):
-            states = self._states(output.layers) if output.layers else None
+            states = np.split(self._states(output.layers), np.cumsum(lengths)[:-1]) if output.layers else None
             for row, (window, size) in enumerate(zip(windows, sizes, strict=True)):
                 if states is not None:
-                    own = states[row, :size]
+                    own = states[row][1:]  # without the start token
                 else:
                     own = window.traces[spec.label].states if spec.layers else np.zeros((size, 0, 0), np.float16)
                 columns = statistics[row][m] if statistics else np.zeros((0, len(COLUMNS)), np.float32)
@@ -128,7 +128,7 @@ class Tracer:
                 window.traces[spec.label] = Trace(ends, own, columns)
                 window.paused.pop(spec.label, None)
                 if output.paused is not None:
-                    window.paused[spec.label] = output.paused[row, : size + 1]
+                    window.paused[spec.label] = output.paused.split(lengths)[row]
 
     def _finite(self, numbers: np.ndarray) -> np.ndarray:
         if not np.isfinite(numbers).all():
@@ -136,20 +136,20 @@ class Tracer:
         return numbers
 
     def _states(self, layers: list[torch.Tensor]) -> np.ndarray:
-        """Without the start token. Unit RMS keeps the few huge activations from drowning the rest."""
-        states = torch.stack(layers, 2)[:, 1:].float()
+        """Unit RMS keeps the few huge activations from drowning the rest."""
+        states = torch.stack(layers, 1).float()
         return self._finite(torch.nn.functional.rms_norm(states, states.shape[-1:], eps=1e-12).half().cpu().numpy())
 
     def _statistics(
-        self, specs: list[LanguageModel], outputs: list[Any], ids: torch.Tensor, sizes: list[int], each: Any
+        self, specs: list[LanguageModel], outputs: list[Any], rows: Sequence[torch.Tensor], each: Any
     ) -> list[np.ndarray]:
         """For each window, [models, tokens, COLUMNS]. Logits are made and reduced a few rows at a time."""
         from .statistics import reduce
 
-        real = torch.arange(ids.shape[1] - 1, device=ids.device) < torch.tensor(sizes, device=ids.device)[:, None]
-        finals, targets = [output.final[:, :-1][real] for output in outputs], ids[:, 1:][real]
+        lengths, targets = [len(row) for row in rows], torch.cat([row[1:] for row in rows])
+        finals = [torch.cat([own[:-1] for own in output.final.split(lengths)]) for output in outputs]
         networks = [self.networks[spec.label] for spec in specs]
-        step = max(_LOGITS_AT_ONCE * (1 if ids.device.type == "cpu" else 8) // networks[0].vocabulary, 32)
+        step = max(_LOGITS_AT_ONCE * (1 if targets.device.type == "cpu" else 8) // networks[0].vocabulary, 32)
 
         @torch.inference_mode()
         def logits(part: slice, m: int) -> torch.Tensor:
@@ -157,4 +157,4 @@ class Tracer:
 
         parts = (slice(i, i + step) for i in range(0, len(targets), step))
         reduced = [reduce(list(each(partial(logits, part), range(len(specs)))), targets[part]) for part in parts]
-        return np.split(self._finite(np.concatenate(reduced, 1)), np.cumsum(sizes)[:-1], 1)
+        return np.split(self._finite(np.concatenate(reduced, 1)), np.cumsum([length - 1 for length in lengths])[:-1], 1)
