@@ -115,7 +115,7 @@ class Detector:
         """One score for each text, in order. Each distinct text is scored once."""
         texts = _strings(texts)
         scores: dict[str, Score] = {}
-        for chunk in chunked(dict.fromkeys(texts), self._model.reader.hardware.chunk):
+        for chunk in chunked(dict.fromkeys(texts), self._model.chunk(self._method)):
             scores.update(zip(chunk, (own[self._method] for own in self._scores(chunk, [self._method])), strict=True))
         return [scores[text] for text in texts]
 

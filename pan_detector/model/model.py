@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..networks.reader import Reader
+from ..networks.trace import Depth
 from ..pan.combine import logit
 from ..signals import SIGNALS
 from ..signals.excerpt import Excerpt
@@ -23,13 +24,13 @@ from ..text.prose import prose
 from ..text.vocabulary import Vocabulary, vocabulary
 from ..text.words import first_words, without_surrogates
 from .features import measure
-from .head import Head
 from .manifest import Contents, Manifest
 from .pipeline import Pipeline
 from .stage import Stage, runs
 
 FEWEST_WORDS = 10  # a shorter text gets no score
 _WINDOWS_IN_A_SECTION = 24
+_QUICK_CHUNK = 128
 
 
 def word_list(reader: Reader) -> Vocabulary:
@@ -104,12 +105,18 @@ class Model:
             f"The text seems to be in a language ({found}) that the model does not know well ({', '.join(known)}).",
         )
 
-    def _step(self, head: Head, stage: Stage, wholes: Sequence[Excerpt]) -> dict[Excerpt, Judgement]:
+    def chunk(self, method: str) -> int:
+        """Texts to judge at once. A method that stops at the LMs' states takes more, to fill its later batches."""
+        depth = max(self.signals[name].needs for name in self.manifest.heads[method].signals)
+        return max(self.reader.hardware.chunk, _QUICK_CHUNK if depth is Depth.STATES else 0)
+
+    def _step(self, method: str, stage: Stage, wholes: Sequence[Excerpt]) -> dict[Excerpt, Judgement]:
         """Where a stage takes a text in several parts, each part's features weigh as much as its words."""
+        head = self.manifest.heads[method]
         signals = {name: self.signals[name] for name in head.signals}
         parts = ((whole, part) for whole in wholes for part in stage.excerpts(whole, self.reader))
         measured: dict[Excerpt, list[tuple[Features, int]]] = {}
-        for chunk in chunked(parts, self.reader.hardware.chunk):
+        for chunk in chunked(parts, self.chunk(method)):
             found = measure([part for _, part in chunk], signals, self.reader)
             for (whole, part), features in zip(chunk, found, strict=True):
                 measured.setdefault(whole, []).append((features, part.words))
@@ -122,11 +129,10 @@ class Model:
 
     def judge(self, wholes: Sequence[Excerpt], method: str, thorough: bool = False) -> list[Judgement]:
         """No text's answer depends on another's. Methods that judge the same excerpts share their traces."""
-        head = self.manifest.heads[method]
         judged: dict[Excerpt, Judgement] = {}
         unsettled = [whole for whole in wholes if whole.words >= FEWEST_WORDS]
-        for stage in head.plan(thorough):
-            found = self._step(head, stage, unsettled)
+        for stage in self.manifest.heads[method].plan(thorough):
+            found = self._step(method, stage, unsettled)
             judged |= found
             level = stage.settled_at or np.inf
             unsettled = [

@@ -27,7 +27,7 @@ class Padding:
 
     def add(self, tokens: torch.Tensor) -> torch.Tensor:
         """A row is padded with its own first token."""
-        return tokens.index_select(0, self.sources.flatten()).unflatten(0, self.sources.shape)
+        return torch.unflatten(tokens.index_select(0, self.sources.flatten()), 0, self.sources.shape)
 
     def remove(self, grid: torch.Tensor) -> torch.Tensor:
         return grid.flatten(0, 1).index_select(0, self.real)

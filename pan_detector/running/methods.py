@@ -142,7 +142,7 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
             signature(detector) | {"method": name},
             lambda texts: [scores[name] for scores in score(tuple(texts))],
             opened.fingerprints,
-            hardware.chunk * executor.workers,
+            opened.chunk(name) * executor.workers,
         )
 
     return [method(name) for name in names]
