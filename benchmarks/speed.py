@@ -54,7 +54,7 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
     lines = ((EVAL / name / "dataset.jsonl").read_bytes().splitlines()[:pairs] for name in ("news", "essays"))
     cases = [json.loads(line) for own in lines for line in own]
     some = cases[:: max(pairs // few, 1)]
-    texts, lms = [case[key] for case in some for key in ("text1", "text2")], model.manifest.pipeline.lms
+    texts, lms = [case[key] for case in cases for key in ("text1", "text2")], model.manifest.pipeline.lms
     with tempfile.TemporaryDirectory() as scratch:
 
         def timed(own: Sequence[Mapping[str, object]], flags: str | None) -> tuple[float, float]:

@@ -101,7 +101,7 @@ class Hardware:
     @property
     def chunk(self) -> int:
         """Texts to score before answers are written. On a GPU, LMs may have to be swapped for each chunk."""
-        return 32 if self.device.type == "cpu" else 512
+        return 64 if self.device.type == "cpu" else 512
 
     def memory_for(self, folders: Iterable[Path]) -> float:
         """The bytes that these models need: their weights, which are mostly published in 16 bits; an fp32 copy of

@@ -53,17 +53,20 @@ class Llama:
         self.head_width = config.get("head_dim") or config["hidden_size"] // self.heads
         steps = torch.arange(0, self.head_width, 2, device=hardware.device) / self.head_width
         self.frequencies = _rope(config)["rope_theta"] ** -steps
-        self.embedding = self._weight("model.embed_tokens")
+        self.embedding = self._stored("model.embed_tokens")  # mostly in 16 bits, so it is widened a row at a time
         self.final_norm = self._weight("model.norm")
         self.blocks: list[_Block] = []
         self.head: Head | None = None
         self.loading = threading.Lock()
 
-    def _weight(self, *names: str) -> torch.Tensor:
+    def _stored(self, *names: str) -> torch.Tensor:
         """The file is mapped for this call only, so that its pages do not count as the process's memory."""
         with safe_open(self.path, "pt") as file:
             parts = [file.get_tensor(f"{name}.weight") for name in names]
-            return torch.cat(parts).to(self.hardware.device, self.hardware.dtype)
+            return torch.cat(parts).to(self.hardware.device)
+
+    def _weight(self, *names: str) -> torch.Tensor:
+        return self._stored(*names).to(self.hardware.dtype)
 
     def _block(self, number: int) -> _Block:
         def weight(*names: str) -> torch.Tensor:
@@ -102,7 +105,7 @@ class Llama:
 
     def forward(self, rows: Sequence[torch.Tensor], to_end: bool, paused: torch.Tensor | None = None) -> Output:
         pause, depth, padding = max(self.layers, default=0), self.config["num_hidden_layers"], Padding(rows)
-        x, first = (self.embedding[torch.cat([*rows])], 0) if paused is None else (paused, pause)
+        x, first = (self.embedding[torch.cat([*rows])].to(self.hardware.dtype), 0) if paused is None else (paused, pause)
         angles = padding.positions[:, None, None] * self.frequencies
         cos, sin = angles.cos().repeat(1, 1, 2).to(x.dtype), torch.cat([-angles.sin(), angles.sin()], 2).to(x.dtype)
         kept = {}
@@ -118,6 +121,6 @@ class Llama:
     def logits(self, final: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         with self.loading:
             if self.head is None:
-                is_tied = self.config.get("tie_word_embeddings")
-                self.head = output_layer(self.embedding if is_tied else self._weight("lm_head"), None, self.hardware)
+                weight = self.embedding if self.config.get("tie_word_embeddings") else self._stored("lm_head")
+                self.head = output_layer(weight.to(self.hardware.dtype), None, self.hardware)
         return self.head(final, targets)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from ..errors import PanDetectorError
+from ..system.runtime import release_memory
 from ..system.threads import in_threads
 from .causal import CausalLM
 from .hardware import Hardware
@@ -81,6 +82,8 @@ class Tracer:
             budget = min(_CPU_TOKENS, sum(sizes.values()) // _FEWEST_BATCHES)
             batches = sorted(_batches(sizes, budget), key=lambda batch: -sum(sizes[window] for window in batch))
             in_threads(partial(self._batch, specs, depth), batches)  # the smallest last, so that cores end together
+            if depth is Depth.STATISTICS and budget == _CPU_TOKENS:  # a small job would feel the cost
+                release_memory()
         else:
             self._on_device(specs, depth, sizes)
 

@@ -1,4 +1,4 @@
-"""Process-wide settings that must be made before the numeric libraries load."""
+"""Process-wide settings of threads and memory. They must be made before the numeric libraries load."""
 
 import ctypes
 import os
@@ -32,3 +32,9 @@ def prepare() -> None:
     except FileNotFoundError:  # a read-only container, where torch would fail on asking for the folder's name
         tempfile.tempdir = "/tmp"
     import torch  # noqa: F401
+
+
+def release_memory() -> None:
+    """Hand back the free pages inside glibc's heaps. Logits leave holes there that later logits do not fit."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
