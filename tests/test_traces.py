@@ -14,6 +14,7 @@ from pan_detector.networks import hub
 from pan_detector.networks.causal import CausalLM
 from pan_detector.networks.hardware import Hardware
 from pan_detector.networks.llama import Llama
+from pan_detector.networks.quantised import QuantisedLinear
 from pan_detector.networks.reader import Reader
 from pan_detector.networks.spec import LanguageModel
 from pan_detector.networks.statistics import reduce_fused, reduce_on_device
@@ -47,6 +48,7 @@ ARCHITECTURES = {
     "qwen3_5_text": {"layer_types": ["linear_attention", "full_attention"], **_LINEAR},
     "lfm2": {"layer_types": ["conv", "full_attention"]},
 }
+needs_int8 = pytest.mark.skipif(not FP32.has_onednn, reason="int8 needs an x86 CPU with AVX2")
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))]
 
 
@@ -78,14 +80,41 @@ def test_the_real_pair_matches_the_oracle(window, expected):
         assert_close(window.traces[lm.label], plain)
 
 
-def test_bf16_holds_against_the_oracle(expected):
-    (found,) = read(PAIR, [TEXT[: TEXT.index("\n")]], Hardware.choose("cpu", "bf16"))
+@pytest.mark.parametrize(
+    ("precision", "bias", "noise"), [("bf16", 0.02, 0.06), pytest.param("int8", 0.08, 0.2, marks=needs_int8)]
+)
+def test_a_lower_precision_holds_against_the_oracle(precision, bias, noise, expected):
+    (found,) = read(PAIR, [TEXT[: TEXT.index("\n")]], Hardware.choose("cpu", precision))
     for lm, (columns, _) in zip(PAIR, expected, strict=True):
         tokens = Statistics(found.traces[lm.label].statistics)
         for name in ("gap", "log_prob", "entropy"):
             error = (tokens[name] - columns[name][: len(tokens)])[1:]
-            assert abs(error.mean()) < 0.02
-            assert np.abs(error).mean() < 0.06
+            assert abs(error.mean()) < bias
+            assert 1e-3 < np.abs(error).mean() < noise
+
+
+@needs_int8
+@pytest.mark.parametrize("width", [7, 40, 576])
+def test_an_int8_layer_keeps_each_token_apart(width):
+    rng = torch.Generator().manual_seed(width)
+    weight, x = torch.randn(50, width, generator=rng), torch.randn(9, width, generator=rng)
+    x[0], x[1], x[2] = x[0] * 30_000, 0, weight[0]  # huge, empty, and with the largest products
+    layer, exact = QuantisedLinear(weight), x @ weight.T
+    assert ((layer(x) - exact).norm(dim=1) <= 0.03 * exact.norm(dim=1)).all()
+    assert torch.allclose(layer(x)[3:], layer(x[3:]), atol=1e-4)
+
+
+@needs_int8
+def test_an_lm_without_int8_layers_runs_in_fp32(tmp_path):
+    lm = LanguageModel(name=tiny.causal_lm(tmp_path, "phi"), layers=(1,))
+    (found,) = read([lm], [CASUAL[:80]], Hardware.choose("cpu", "int8"))
+    assert_close(found.traces[lm.label], plain_traces([lm], found.text)[0])
+
+
+def test_int8_is_refused_where_it_cannot_run(monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "SVE256")
+    with pytest.raises(PanDetectorError, match="int8 runs only with device cpu"):
+        Hardware.choose("cpu", "int8")
 
 
 def test_signals_follow_their_formulas(window, expected):

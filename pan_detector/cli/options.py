@@ -19,7 +19,7 @@ Data = Annotated[list[Path], Argument(metavar="DATA...", help="Labelled texts: f
 
 Model = Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the shipped model.")]
 Device = Annotated[str, Option(envvar="PAN_DETECTOR_DEVICE", help="auto, cpu, cuda, cuda:N or mps.")]
-Precision = Annotated[str, Option(help="auto, fp32, bf16 or fp16.")]
+Precision = Annotated[str, Option(help="auto, fp32, bf16, fp16 or int8.")]
 Raw = Annotated[bool, Option("--raw", help="Score texts without normalising them.")]
 Thorough = Annotated[bool, Option("--thorough", help="Read on even when a text's first words settle its verdict.")]
 MachinePrior = Annotated[

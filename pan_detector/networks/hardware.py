@@ -14,7 +14,7 @@ from ..errors import PanDetectorError
 from .hub import weights
 
 log = logging.getLogger(__name__)
-_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.float32}
 
 
 def _has_bf16(device: torch.device) -> bool:
@@ -67,17 +67,22 @@ class Hardware:
             precision = _fastest(chosen)
         if precision not in _DTYPES:
             raise PanDetectorError(f"unknown precision {precision!r}: use auto, {', '.join(_DTYPES)}")
-        return cls(chosen, precision)
+        hardware = cls(chosen, precision)
+        if precision == "int8" and not hardware.has_onednn:
+            raise PanDetectorError("precision int8 runs only with device cpu, on an x86 processor with AVX2")
+        return hardware
 
     def for_model(self, model_type: str) -> Hardware:
-        """Gemma's activations overflow fp16."""
-        return replace(self, precision="fp32") if self.precision == "fp16" and "gemma" in model_type else self
+        """For an LM that transformers runs: it has no int8 layers, and Gemma's activations overflow fp16."""
+        needs_fp32 = self.precision == "int8" or (self.precision == "fp16" and "gemma" in model_type)
+        return replace(self, precision="fp32") if needs_fp32 else self
 
     def __str__(self) -> str:
         return f"device {self.device}, precision {self.precision}"
 
     @property
     def dtype(self) -> torch.dtype:
+        """That of the activations."""
         return _DTYPES[self.precision]
 
     @property

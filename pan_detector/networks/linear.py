@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from .hardware import Hardware
+from .quantised import QuantisedLinear
 
 # From final states and the tokens that follow them to fp32 logits, each row up to a constant.
 Head = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
@@ -26,6 +27,8 @@ class PackedLinear(nn.Module):
 
 
 def linear(weight: torch.Tensor, hardware: Hardware) -> Callable[[torch.Tensor], torch.Tensor]:
+    if hardware.precision == "int8":
+        return QuantisedLinear(weight)
     if hardware.packs_weights:
         return PackedLinear(weight)
     if hardware.has_onednn and hardware.precision == "fp32":
@@ -51,7 +54,10 @@ class _ShiftedHead:
 
 
 def output_layer(weight: torch.Tensor, bias: torch.Tensor | None, hardware: Hardware, may_shift: bool = True) -> Head:
-    """Shifted, or else in fp32: 16-bit logits tie, which distorts gaps and ranks."""
+    """Shifted, or else with fp32 results: 16-bit logits tie, which distorts gaps and ranks."""
+    if may_shift and hardware.precision == "int8" and bias is None:
+        centred = QuantisedLinear(weight - weight.mean(0))  # what all tokens share would use up the 8 bits
+        return lambda states, _: centred(states)
     if may_shift and hardware.packs_weights and hardware.precision == "bf16" and bias is None:
         return _ShiftedHead(weight)
     weight, bias = weight.float(), None if bias is None else bias.float()

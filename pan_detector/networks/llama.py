@@ -105,7 +105,9 @@ class Llama:
 
     def forward(self, rows: Sequence[torch.Tensor], to_end: bool, paused: torch.Tensor | None = None) -> Output:
         pause, depth, padding = max(self.layers, default=0), self.config["num_hidden_layers"], Padding(rows)
-        x, first = (self.embedding[torch.cat([*rows])].to(self.hardware.dtype), 0) if paused is None else (paused, pause)
+        x, first = (
+            (self.embedding[torch.cat([*rows])].to(self.hardware.dtype), 0) if paused is None else (paused, pause)
+        )
         angles = padding.positions[:, None, None] * self.frequencies
         cos, sin = angles.cos().repeat(1, 1, 2).to(x.dtype), torch.cat([-angles.sin(), angles.sin()], 2).to(x.dtype)
         kept = {}
