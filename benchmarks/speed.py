@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
+from statistics import fmean
 
 import typer
 from matplotlib.figure import Figure
@@ -20,6 +21,11 @@ from pan_detector.networks.trace import Depth
 from .common import EVAL, measured, table
 
 BASELINES = ("aida", "exagpt", "binoculars", "fast-detectgpt", "gltr")
+Case = Mapping[str, str]
+
+
+def texts_in(cases: Sequence[Case]) -> list[str]:
+    return [case[key] for case in cases for key in ("text1", "text2")]
 
 
 def tokens_read(model: Model, texts: Sequence[str], method: str) -> str:
@@ -47,44 +53,53 @@ def plot(rates: Mapping[str, float], means: Mapping[str, float], path: Path) -> 
 def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Path = Path("docs/speed.png")) -> None:
     """The default and `fast` get --pairs of each set. Slower runs get --few of them, evenly spaced.
 
-    A run on few pairs is compared by its time for each text after start-up, plus its start-up once. With --means, from
-    benchmarks.leaderboard, the baselines are timed too, and all is plotted.
+    A run on few pairs is compared by its time for each token after start-up, plus its start-up once. A virtual
+    machine's speed drifts, so plain Binoculars runs before, between and after the two long runs, and its mean counts.
+    With --means, from benchmarks.leaderboard, the baselines are timed too, and all is plotted.
     """
     model = folder.load(default_model(), ["fused", "fast"], Hardware.choose("cpu"))
     lines = ((EVAL / name / "dataset.jsonl").read_bytes().splitlines()[:pairs] for name in ("news", "essays"))
     cases = [json.loads(line) for own in lines for line in own]
     some = cases[:: max(pairs // few, 1)]
-    texts, lms = [case[key] for case in cases for key in ("text1", "text2")], model.manifest.pipeline.lms
+    lms, texts = model.manifest.pipeline.lms, texts_in(cases)
+
+    def size(own: Sequence[Case]) -> int:
+        return sum(len(model.reader.tokenizer(lms[0])(text, 512).ids) for text in texts_in(own))
+
     with tempfile.TemporaryDirectory() as scratch:
 
-        def timed(own: Sequence[Mapping[str, object]], flags: str | None) -> tuple[float, float]:
+        def timed(own: Sequence[Case], flags: str | None) -> tuple[float, float]:
             write_jsonl(dataset := Path(scratch, "dataset.jsonl"), own)
             if flags is None:
                 return measured("benchmarks.plain_binoculars", dataset, Path(scratch, "scores"), *map(fetch, lms))
             out = tempfile.mkdtemp(dir=scratch)
             return measured("pan_detector", "predict", dataset, out, "--device=cpu", "--precision=fp32", *flags.split())
 
-        def figures(own: Sequence[Mapping[str, object]], flags: str | None) -> tuple[float, float, float]:
+        def figures(own: Sequence[Case], flags: str | None) -> tuple[float, float, float]:
             start, (seconds, memory) = timed(one, flags)[0], timed(own, flags)
-            return start + (seconds - start) * len(cases) / len(own), memory, start
+            return start + (seconds - start) * size(cases) / size(own), memory, start
 
-        one = [{"id": 0, "text": " ".join(texts[0].split()[:35])}]
+        one = [{"id": "short", "text": " ".join(texts[0].split()[:35])}]
         timed(one, "")  # so that files are in the page cache and numba's loops are compiled
-        found = {"plain Binoculars": figures(some, None), "--thorough": figures(some, "--thorough")}
-        found |= {name: figures(cases, f"--method={name}") for name in ("fused", "fast")}
-        if Hardware.choose("cpu", "bf16").packs_weights:
-            found |= {f"{n}, bf16": figures(cases, f"--method={n} --precision=bf16") for n in ("fused", "fast")}
+        found, plain = {"--thorough": figures(some, "--thorough")}, [figures(some, None)]
+        for name in ("fused", "fast"):
+            found[name] = figures(cases, f"--method={name}")
+            plain.append(figures(some, None))
+        seconds, memory, start = map(fmean, zip(*plain, strict=True))
+        found = {"plain Binoculars": (seconds, memory, start), **found}
+        for p in ["int8"] * model.reader.hardware.has_onednn + ["bf16"] * Hardware.choose("cpu", "bf16").packs_weights:
+            found |= {f"{n}, {p}": figures(cases, f"--method={n} --precision={p}") for n in ("fused", "fast")}
         found |= {name: figures(some, f"--method={name}") for name in (BASELINES if means else ())}
     tokens = {name: tokens_read(model, texts, name) for name in ("fused", "fast")}
-    most = sum(len(model.reader.tokenizer(lms[0])(text, 512).ids) for text in texts) / len(texts)
-    tokens |= {"plain Binoculars": f"{most:.0f} by both LMs", "--thorough": "all"}
+    tokens |= {"plain Binoculars": f"{size(cases) / len(texts):.0f} by both LMs", "--thorough": "all"}
     rates = {name: 2 * len(cases) / own[0] for name, own in found.items()}
     rows = [
-        [name, f"{rates[name]:.1f}", f"{rates[name] / rates['plain Binoculars']:.1f}", tokens.get(name, "")]
+        [name, f"{rates[name]:.2f}", f"{rates[name] / rates['plain Binoculars']:.1f}", tokens.get(name, "")]
         + [f"{value:.1f}" for value in own[1:]]
         for name, own in found.items()
     ]
     table(["", "texts a second", "speed-up", "tokens read of a text", "peak GB", "one short text, s"], rows)
+    print("Plain Binoculars' runs, in texts a second:", *(f"{2 * len(cases) / own[0]:.2f}" for own in plain))
     if means:
         plot(rates, json.loads(means.read_bytes()), picture)
 
