@@ -75,7 +75,6 @@ def main(
     roberta: Path | None = None,
     sample: int = 15,
     means: Path | None = None,
-    precision: str = "fp32",
 ) -> None:
     """Slow methods get --sample cases of each set, or none. --roberta names a folder made by `train --roberta`.
 
@@ -83,7 +82,7 @@ def main(
     """
 
     def scores(names: Sequence[str], sample: int | None, *model: Path, thorough: bool = False) -> Run:
-        methods = load_all(names, model, Options(precision=precision, cache=cache, thorough=thorough))
+        methods = load_all(names, model, Options(precision="fp32", cache=cache, thorough=thorough))
         return run(read_sets([*RANKED_SETS, *HUMAN_SETS], sample), methods, "difference", [], Problems(strict=True))
 
     whole = scores([name for name in METHODS if name not in SLOW], None)
