@@ -107,9 +107,9 @@ class Tracer:
     def _batch(self, specs: list[LanguageModel], depth: Depth, windows: list[Window], each: Any = map) -> None:
         """`each` maps over the LMs."""
         tokens = list(map(self.tokens, windows))
-        sizes = [len(own.ids) for own in tokens]
+        lengths = [1 + len(own.ids) for own in tokens]  # with the start token
         ids = torch.tensor([i for own in tokens for i in (self.tokenizer.start, *own.ids)], device=self.hardware.device)
-        rows = ids.split(lengths := [size + 1 for size in sizes])
+        rows = ids.split(lengths)
 
         @torch.inference_mode()
         def forward(spec: LanguageModel) -> Output:
@@ -121,17 +121,18 @@ class Tracer:
         statistics = self._statistics(specs, outputs, rows, each) if depth is Depth.STATISTICS else None
         for m, (spec, output) in enumerate(zip(specs, outputs, strict=True)):
             states = np.split(self._states(output.layers), np.cumsum(lengths)[:-1]) if output.layers else None
-            for row, (window, size) in enumerate(zip(windows, sizes, strict=True)):
+            paused = None if output.paused is None else output.paused.split(lengths)
+            for row, window in enumerate(windows):
+                ends = np.array([end for _, end in tokens[row].offsets], np.int32)
                 if states is not None:
                     own = states[row][1:]  # without the start token
                 else:
-                    own = window.traces[spec.label].states if spec.layers else np.zeros((size, 0, 0), np.float16)
+                    own = window.traces[spec.label].states if spec.layers else np.zeros((len(ends), 0, 0), np.float16)
                 columns = statistics[row][m] if statistics else np.zeros((0, len(COLUMNS)), np.float32)
-                ends = np.array([end for _, end in tokens[row].offsets], np.int32)
                 window.traces[spec.label] = Trace(ends, own, columns)
                 window.paused.pop(spec.label, None)
-                if output.paused is not None:
-                    window.paused[spec.label] = output.paused.split(lengths)[row]
+                if paused is not None:
+                    window.paused[spec.label] = paused[row]
 
     def _finite(self, numbers: np.ndarray) -> np.ndarray:
         if not np.isfinite(numbers).all():
