@@ -6,7 +6,8 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import SupportsFloat
+from statistics import fmean
+from typing import Any, SupportsFloat
 
 from pan_detector.files.problems import Problems
 from pan_detector.pan.labelled_set import LabelledSet
@@ -23,6 +24,11 @@ def read_sets(names: Iterable[str], sample: int | None = None) -> dict[str, Labe
 
 def texts_of(cases: LabelledSet, label: int) -> list[str]:
     return [text for item in cases.items for text, own in zip(item.texts, item.labels, strict=True) if own == label]
+
+
+def pan_means(methods: dict[str, Any]) -> dict[str, float]:
+    """Each method's PAN mean, averaged over the sets of a summary."""
+    return {name: fmean(own["mean"] for own in method["sets"].values()) for name, method in methods.items()}
 
 
 def measured(*arguments: object) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from pan_detector.running.methods import METHODS, Options, load_all
 from pan_detector.text.labelled import HUMAN, MACHINE
 from pan_detector.text.words import count_words
 
-from .common import HUMAN_SETS, PAIR_SETS, RANKED_SETS, percent, read_sets, table, texts_of
+from .common import HUMAN_SETS, PAIR_SETS, RANKED_SETS, pan_means, percent, read_sets, table, texts_of
 
 SLOW = ("unmasking", "dna-gpt", "roberta")
 
@@ -29,7 +29,7 @@ def only(scored: Run, names: Sequence[str], combine: str = "difference") -> Run:
 def board(scored: Run) -> dict[str, float]:
     """Each method's PAN mean, averaged over the pair sets and `recent`."""
     found = summarise(only(scored, RANKED_SETS), 0, 0)["methods"]
-    means = {name: float(np.mean([own["mean"] for own in found[name]["sets"].values()])) for name in found}
+    means = pan_means(found)
     rows = [
         [
             name,

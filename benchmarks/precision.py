@@ -6,17 +6,13 @@ import numpy as np
 import typer
 
 from pan_detector.files.problems import Problems
-from pan_detector.robustness.run import Run, run
+from pan_detector.robustness.run import run
 from pan_detector.robustness.summary import summarise
 from pan_detector.running.methods import Options, load_all
 
-from .common import RANKED_SETS, read_sets, table
+from .common import RANKED_SETS, pan_means, read_sets, table
 
 METHODS = ("fused", "fast")
-
-
-def pan_mean(scored: Run, method: str) -> float:
-    return float(np.mean([own["mean"] for own in summarise(scored, 0, 0)["methods"][method]["sets"].values()]))
 
 
 def main(precision: str = "int8", sample: int = 40, cache: Path | None = None) -> None:
@@ -26,10 +22,11 @@ def main(precision: str = "int8", sample: int = 40, cache: Path | None = None) -
         run(sets, load_all(METHODS, [], Options(precision=own, cache=cache)), "difference", [], Problems(strict=True))
         for own in ("fp32", precision)
     )
+    before, after = (pan_means(summarise(own, 0, 0)["methods"]) for own in (exact, rounded))
     for name in METHODS:
         p, q = np.array([(score, rounded.scores[name][text]) for text, score in exact.scores[name].items()]).T
         change, crossed = np.abs(p - q), f"{np.sum((p > 0.5) != (q > 0.5))} of {len(p)}"
-        rows.append([name, pan_mean(exact, name), pan_mean(rounded, name), change.mean(), change.max(), crossed])
+        rows.append([name, before[name], after[name], change.mean(), change.max(), crossed])
     table(["method", "PAN mean, fp32", precision, "mean change", "largest change", "texts that cross 0.5"], rows)
 
 

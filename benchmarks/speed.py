@@ -66,6 +66,7 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
     def size(own: Sequence[Case]) -> int:
         return sum(len(model.reader.tokenizer(lms[0])(text, 512).ids) for text in texts_in(own))
 
+    total = size(cases)
     with tempfile.TemporaryDirectory() as scratch:
 
         def timed(own: Sequence[Case], flags: str | None) -> tuple[float, float]:
@@ -77,7 +78,7 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
 
         def figures(own: Sequence[Case], flags: str | None) -> tuple[float, float, float]:
             start, (seconds, memory) = timed(one, flags)[0], timed(own, flags)
-            return start + (seconds - start) * size(cases) / size(own), memory, start
+            return start + (seconds - start) * total / size(own), memory, start
 
         one = [{"id": "short", "text": " ".join(texts[0].split()[:35])}]
         timed(one, "")  # so that files are in the page cache and numba's loops are compiled
@@ -87,11 +88,12 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
             plain.append(figures(some, None))
         seconds, memory, start = map(fmean, zip(*plain, strict=True))
         found = {"plain Binoculars": (seconds, memory, start), **found}
-        for p in ["int8"] * model.reader.hardware.has_onednn + ["bf16"] * Hardware.choose("cpu", "bf16").packs_weights:
+        runs_here = {"int8": model.reader.hardware.has_onednn, "bf16": Hardware.choose("cpu", "bf16").packs_weights}
+        for p in (precision for precision in runs_here if runs_here[precision]):
             found |= {f"{n}, {p}": figures(cases, f"--method={n} --precision={p}") for n in ("fused", "fast")}
         found |= {name: figures(some, f"--method={name}") for name in (BASELINES if means else ())}
     tokens = {name: tokens_read(model, texts, name) for name in ("fused", "fast")}
-    tokens |= {"plain Binoculars": f"{size(cases) / len(texts):.0f} by both LMs", "--thorough": "all"}
+    tokens |= {"plain Binoculars": f"{total / len(texts):.0f} by both LMs", "--thorough": "all"}
     rates = {name: 2 * len(cases) / own[0] for name, own in found.items()}
     rows = [
         [name, f"{rates[name]:.2f}", f"{rates[name] / rates['plain Binoculars']:.1f}", tokens.get(name, "")]
