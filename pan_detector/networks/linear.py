@@ -55,10 +55,11 @@ class _ShiftedHead:
 
 def output_layer(weight: torch.Tensor, bias: torch.Tensor | None, hardware: Hardware, may_shift: bool = True) -> Head:
     """Shifted, or else with fp32 results: 16-bit logits tie, which distorts gaps and ranks."""
-    if may_shift and hardware.precision == "int8" and bias is None:
+    may_shift = may_shift and bias is None
+    if may_shift and hardware.precision == "int8":
         centred = QuantisedLinear(weight - weight.mean(0))  # what all tokens share would use up the 8 bits
         return lambda states, _: centred(states)
-    if may_shift and hardware.packs_weights and hardware.precision == "bf16" and bias is None:
+    if may_shift and hardware.packs_weights and hardware.precision == "bf16":
         return _ShiftedHead(weight)
     weight, bias = weight.float(), None if bias is None else bias.float()
     # On a layer this wide, oneDNN is faster than MKL even with AVX2.
