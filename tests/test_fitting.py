@@ -19,7 +19,7 @@ from pan_detector.training.fusion import Material, Recipe, fit_head
 from pan_detector.training.preset import Preset
 from pan_detector.training.rows import Rows
 from pan_detector.training.sample import draw
-from pan_detector.training.settling import deciding_stages
+from pan_detector.training.settling import deciding_stages, settling_stages
 from pan_detector.training.summary import known_languages
 
 from .helpers import LONG, excerpt, synthetic_corpus, synthetic_text
@@ -178,7 +178,18 @@ def test_a_threshold_keeps_its_rate_on_sources_that_it_has_not_seen():
 
 
 def test_the_first_sure_stage_decides():
-    assert [deciding_stages(expit([[2, -4, 1]]), level)[0] for level in (1.5, 3, 5, None)] == [0, 1, 2, 2]
+    levels = [(1.5, 1.5), (3, 3), (3, 5), (None, None)]
+    plans = [[Stage(windows=1, deep=1, settled_at=level) for level in (*own, None)] for own in levels]
+    assert [deciding_stages(expit([[2, -4, 1]]), stages)[0] for stages in plans] == [0, 1, 2, 2]
+
+
+def test_a_stage_need_be_less_sure_where_the_rest_changes_less():
+    rng, rows = np.random.default_rng(0), plain_rows([0, 1] * 500)
+    last = rng.normal(4.0 * rows.y - 2, 2)
+    p = expit(last[:, None] + rng.normal(size=(len(rows), 3)) * [2, 0.5, 0])
+    first, second, third = (stage.settled_at for stage in settling_stages(ONE_STAGE * 3, p, rows, 0.01))
+    assert first / second == pytest.approx(4, rel=0.1) and third is None
+    assert settling_stages(ONE_STAGE * 3, p[:50], rows[np.arange(50)], 0.01) == ONE_STAGE
 
 
 def test_a_language_is_known_only_where_its_texts_are_told_apart():

@@ -141,13 +141,13 @@ def _adapt(
             own = _material(head, texts, fitted, model, job)
             for fusion, refit in (("old", None), ("refitted", kept.heads[method])):
                 p = _scores(head, own, refit)
-                tried[signals, fusion] = figures(settled(p, head.stages[0].settled_at), texts), own, p
+                tried[signals, fusion] = figures(settled(p, head.stages), texts), own, p
         allowed = [key for key in tried if key[0] == report["kept"].get("fused", {}).get("signals", key[0])]
         signals, fusion = best = max(allowed, key=lambda key: round(tried[key][0]["single_mean"] or 0, 3))
         after, own, p = tried[best]
         if fusion == "refitted":
             head = _refit(head, own, np.ones(len(own.rows), bool), *kept.heads[method])
-        early = settled(p, head.stages[0].settled_at)
+        early = settled(p, head.stages)
         if best != ("old", "old"):
             heads[method] = _with_thresholds(head, early, p[:, -1], texts)
         report["methods"] |= {f"{method}, before": tried["old", "old"][0], f"{method}, after": after}

@@ -13,7 +13,7 @@ from ..text.labelled import HUMAN, MACHINE
 from .calibration import calibrate, thresholds
 from .logistic import fit_bounded
 from .rows import Rows
-from .settling import long_texts, settled, settling_level
+from .settling import long_texts, settled, settling_stages
 
 _PENALTY = 0.002
 # A learned signal has seen generators like every fold's, so it is worth less on next year's than the folds show.
@@ -70,7 +70,7 @@ class FittedHead:
 
     @property
     def p(self) -> np.ndarray:
-        return settled(self.by_stage, self.head.stages[0].settled_at)
+        return settled(self.by_stage, self.head.stages)
 
 
 def _merged(rows: Rows, by_kind: bool) -> Rows:
@@ -150,15 +150,14 @@ def out_of_fold(material: Material, recipe: Recipe) -> np.ndarray:
 
 def fit_head(material: Material, recipe: Recipe) -> FittedHead:
     by_stage, texts, long = out_of_fold(material, recipe), material.texts, long_texts(material.table)
-    level = settling_level(by_stage[long], texts[long], recipe.most_lost) if len(recipe.stages) > 1 else None
-    early = [stage.model_copy(update={"settled_at": level}) for stage in recipe.stages[:-1]] if level else []
+    stages = settling_stages(recipe.stages, by_stage[long], texts[long], recipe.most_lost)
     fusion, calibration = fit_fusion(material.x, material.rows, material.rows.weights(), recipe)
     head = FusionHead(
-        stages=[*early, recipe.stages[-1]],
+        stages=stages,
         fusion=fusion,
         calibration=calibration,
         human_odds=recipe.human_odds,
         thresholds=thresholds(by_stage[:, -1], texts, True)
-        + (thresholds(settled(by_stage, level), texts, False) if level else []),
+        + (thresholds(settled(by_stage, stages), texts, False) if len(stages) > 1 else []),
     )
     return FittedHead(head, recipe, material, by_stage)

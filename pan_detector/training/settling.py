@@ -1,27 +1,31 @@
 """Choosing how sure a stage must be for reading to stop."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import logit
 
+from ..model.stage import Stage
 from ..pan.combine import rule
 from ..pan.measures import pan_mean
 from ..text.labelled import HUMAN, MACHINE
 from .rows import Rows
 
-_LEVELS = np.arange(0.5, 6.1, 0.25)
+_LEVELS = np.arange(0.5, 6.1, 0.25)  # of the first stage
+_LEAST_SHARE = 0.1  # of that level, for a later stage
 _FEWEST_TEXTS = 100  # of each class
 _PAIRS_PER_TEXT = 10
 
 
-def deciding_stages(p: np.ndarray, level: float | None) -> np.ndarray:
+def deciding_stages(p: np.ndarray, stages: Sequence[Stage]) -> np.ndarray:
     """`p` is [texts, stages]. For each text, the first stage that is sure, or else the last."""
-    is_sure = np.abs(logit(p)) >= (level or np.inf)
+    is_sure = np.abs(logit(p)) >= [stage.settled_at or np.inf for stage in stages]
     is_sure[:, -1] = True
     return np.asarray(is_sure.argmax(1))
 
 
-def settled(p: np.ndarray, level: float | None) -> np.ndarray:
-    return np.asarray(p[np.arange(len(p)), deciding_stages(p, level)])
+def settled(p: np.ndarray, stages: Sequence[Stage]) -> np.ndarray:
+    return np.asarray(p[np.arange(len(p)), deciding_stages(p, stages)])
 
 
 def pair_mean(p: np.ndarray, rows: Rows) -> float:
@@ -41,17 +45,25 @@ def long_texts(table: np.ndarray) -> np.ndarray:
     return np.asarray(table[:, 0] != table[:, -1])
 
 
-def settling_level(p: np.ndarray, texts: Rows, most_lost: float) -> float | None:
-    """The lowest log-odds at which stopping costs little of the PAN mean, averaged over pairs and single texts."""
-    if np.bincount(texts.y, minlength=2).min() < _FEWEST_TEXTS:
-        return None
+def settling_stages(stages: Sequence[Stage], p: np.ndarray, texts: Rows, most_lost: float) -> list[Stage]:
+    """With the lowest levels at which stopping costs little of the PAN mean, averaged over pairs and single texts.
 
-    def means(level: float | None) -> np.ndarray:
-        return np.array([pair_mean(settled(p, level), texts), pan_mean(texts.y, settled(p, level), False)])
+    A stage's level is in proportion to how far the rest of the reading tends to move its log-odds.
+    """
+    chosen = [stages[-1]]
+    if len(stages) == 1 or np.bincount(texts.y, minlength=2).min() < _FEWEST_TEXTS:
+        return chosen
 
-    lowest, full = None, means(None)
-    for level in _LEVELS[::-1].tolist():
-        if (full - means(level)).mean() > most_lost:
+    def means(own: Sequence[Stage]) -> np.ndarray:
+        return np.array([pair_mean(settled(p, own), texts), pan_mean(texts.y, settled(p, own), False)])
+
+    moves = logit(p[:, :-1]) - logit(p[:, -1:])
+    spreads = np.sqrt((moves**2).sum(0) / np.maximum(np.count_nonzero(moves, 0), 1))
+    shares, full = np.maximum(spreads / max(spreads[0], 1e-9), _LEAST_SHARE), means(chosen)
+    for level in _LEVELS[::-1]:
+        levels = [*np.round(level * shares, 2).tolist(), None]
+        tried = [stage.model_copy(update={"settled_at": own}) for stage, own in zip(stages, levels, strict=True)]
+        if (full - means(tried)).mean() > most_lost:
             break
-        lowest = level
-    return lowest
+        chosen = tried
+    return chosen

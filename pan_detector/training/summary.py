@@ -77,14 +77,20 @@ def _ablation(fused: FittedHead) -> dict[str, Figures]:
 
 
 def _stopping(fused: FittedHead) -> dict[str, Any] | None:
-    if (level := fused.head.stages[0].settled_at) is None:
+    if not (levels := [stage.settled_at for stage in fused.head.stages[:-1]]):
         return None
     material, long = fused.material, long_texts(fused.material.table)
     table = material.table[long]
-    deciding = table[np.arange(len(table)), deciding_stages(fused.by_stage[long], level)]
+    deciding = table[np.arange(len(table)), deciding_stages(fused.by_stage[long], fused.head.stages)]
     read, most = (sum(len(e.deep or e.windows) for e in material.rows.excerpts[r]) for r in (deciding, table[:, -1]))
     early, thorough = (figures(p[long], material.texts[long]) for p in (fused.p, fused.by_stage[:, -1]))
-    return {"settled_at": level, "share_of_tokens_read": read / most, "early": early, "thorough": thorough}
+    return {
+        "settled_at": levels[0],
+        "settled_at_by_stage": levels,
+        "share_of_tokens_read": read / most,
+        "early": early,
+        "thorough": thorough,
+    }
 
 
 def summarise(heads: Mapping[str, FittedHead], folds_by: str, notes: list[Mapping[str, Any]]) -> dict[str, Any]:
