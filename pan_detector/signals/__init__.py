@@ -43,6 +43,8 @@ SIGNALS = {
     "rank": _own("rank", "Rank"),
     "surprisal": _own("surprisal", "Surprisal"),
     "tail": _own("tail", "Tail"),
+    "top-k": _own("top_k", "TopK"),
+    "punctuation": _own("punctuation", "Punctuation"),
     "repetition": _own("repetition", "Repetition"),
     "language": _own("language", "Language"),
     "instruct-gain": _own("instruct_gain", "InstructGain"),

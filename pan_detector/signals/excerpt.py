@@ -56,6 +56,10 @@ class Excerpt:
         """By LM label."""
         return {lm: Statistics.of([window.traces[lm] for window in self.deep]) for lm in sorted(self.deep[0].traces)}
 
+    def base_lms(self) -> list[str]:
+        """The labels of the LMs that are not read as another's instruct version."""
+        return [lm for lm, tokens in self.statistics().items() if not tokens.has_base]
+
     def pooled(self) -> np.ndarray:
         """The mean states, [layers, width] for each LM, flattened side by side."""
         means = []
