@@ -1,6 +1,7 @@
 """What a lower precision changes, against fp32 on the same texts."""
 
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import typer
@@ -15,8 +16,8 @@ from .common import RANKED_SETS, pan_means, read_sets, table
 METHODS = ("fused", "fast")
 
 
-def main(precision: str = "int8", sample: int = 40, cache: Path | None = None) -> None:
-    """--sample cases of each of the seven ranked sets."""
+def main(precision: str = "int8", sample: Annotated[int, typer.Option(min=10)] = 40, cache: Path | None = None) -> None:
+    """--sample cases of each of the seven ranked sets. Fewer than ten may be all of one class."""
     sets, rows = read_sets(RANKED_SETS, sample), []
     exact, rounded = (
         run(sets, load_all(METHODS, [], Options(precision=own, cache=cache)), "difference", [], Problems(strict=True))
