@@ -17,6 +17,8 @@ from .preset import Preset
 from .rows import Rows
 
 _BARELY = 0.01  # the weight that keeps a signal alone pointing its stated way
+# Of the PAN mean, by stopping early on long left-out texts. Those are far harder than most, and so lose more.
+_MOST_LOST, _MOST_LOST_BY_FAST = 0.007, 0.01
 
 
 def _stages(preset: Preset, *counts: tuple[int, int]) -> list[Stage]:
@@ -77,10 +79,10 @@ def fit_heads(
     stages = _stages(preset, (2, 1), (most, 2), (most, most))
     recipe = Recipe([], stages, by_kind=True, human_odds=preset.human_odds)
     uncalibrated = [name for name, kind in preset.kinds.items() if not kind.calibrated]
-    fused = replace(recipe, most_lost=0.003, limited=preset.limited, uncalibrated=uncalibrated)
+    fused = replace(recipe, most_lost=_MOST_LOST, limited=preset.limited, uncalibrated=uncalibrated)
     heads = {"fused": _fit(texts, among(preset.signals), fused, preset.least_weights, "fused", reader, executor)}
     if quick := {name: own for name, own in among(preset.fast).items() if own.signal.needs < Depth.STATISTICS}:
-        recipe = replace(recipe, stages=_stages(preset, (1, 0), (2, 0), (most, 0)), most_lost=0.01)
+        recipe = replace(recipe, stages=_stages(preset, (1, 0), (2, 0), (most, 0)), most_lost=_MOST_LOST_BY_FAST)
         heads["fast"] = _fit(texts, quick, recipe, {}, "fast", reader, executor)
     for name, own in fitted.items():
         if SIGNALS[name].is_method:

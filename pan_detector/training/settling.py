@@ -48,7 +48,7 @@ def long_texts(table: np.ndarray) -> np.ndarray:
 def settling_stages(stages: Sequence[Stage], p: np.ndarray, texts: Rows, most_lost: float) -> list[Stage]:
     """With the lowest levels at which stopping costs little of the PAN mean, averaged over pairs and single texts.
 
-    A stage's level is in proportion to how far the rest of the reading tends to move its log-odds.
+    A stage's level is in proportion to the variance that the rest of the reading adds to its log-odds.
     """
     chosen = [stages[-1]]
     if len(stages) == 1 or np.bincount(texts.y, minlength=2).min() < _FEWEST_TEXTS:
@@ -58,8 +58,8 @@ def settling_stages(stages: Sequence[Stage], p: np.ndarray, texts: Rows, most_lo
         return np.array([pair_mean(settled(p, own), texts), pan_mean(texts.y, settled(p, own), False)])
 
     moves = logit(p[:, :-1]) - logit(p[:, -1:])
-    spreads = np.sqrt((moves**2).sum(0) / np.maximum(np.count_nonzero(moves, 0), 1))
-    shares, full = np.maximum(spreads / max(spreads[0], 1e-9), _LEAST_SHARE), means(chosen)
+    variances = (moves**2).sum(0) / np.maximum(np.count_nonzero(moves, 0), 1)
+    shares, full = np.maximum(variances / max(variances[0], 1e-9), _LEAST_SHARE), means(chosen)
     for level in _LEVELS[::-1]:
         levels = [*np.round(level * shares, 2).tolist(), None]
         tried = [stage.model_copy(update={"settled_at": own}) for stage, own in zip(stages, levels, strict=True)]
