@@ -37,9 +37,11 @@ def test_it_is_small_and_quotes_nobody():
     assert {line["text"] for line in read_lines(MODEL / "passages.jsonl")} == {None}
 
 
-@pytest.mark.parametrize(("release", "golden"), [("e5279e6", [5.46, -3.51]), (None, [6.91, -4.35])])
+@pytest.mark.parametrize(
+    ("release", "golden"), [("e5279e6", [5.46, -3.51]), ("605cd67", [6.91, -4.35]), (None, [7.05, -4.69])]
+)
 def test_format_2_gives_the_scores_that_it_gave_when_it_was_made(release, golden, tmp_path):
-    """For release 0.2.0's model and for today's. A change here breaks the model folders that users have stored."""
+    """For the models of 0.2.0, 0.3.0 and today. A change here breaks the model folders that users have stored."""
     try:
         model = release and unpack_default(tmp_path, release)
     except (subprocess.CalledProcessError, FileNotFoundError):

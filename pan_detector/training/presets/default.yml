@@ -7,7 +7,8 @@ lms:
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     base: HuggingFaceTB/SmolLM2-135M
 signals:
-  [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, tail, repetition, language, exagpt, probe, ngrams]
+  [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, tail, top-k, punctuation, repetition,
+   language, exagpt, probe, ngrams]
 fast: [probe, ngrams, repetition, language]
 baselines: [gltr, tfidf, ppmd, unmasking, length, dna-gpt]
 spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
@@ -15,14 +16,20 @@ max_words: 256
 lengths: [25, 35, 50, 64, 64, 120, 120, 180, 240]
 fusion_texts: 8000
 least_weights: {aida: 0.1, exagpt: 0.1}
-# Kinds of machine text in the open corpus. The first two are often like human text, so calibrating on them would raise
-# the scores of human texts.
+# Kinds of machine text in the open corpus. The first three are often like human text, so calibrating on them would
+# raise the scores of human texts.
 kinds:
   base:
-    patterns: [base, "*+dipper"]
-    share: 0.16
+    patterns: [base]
+    share: 0.11
     fusion_only: true  # the probe cannot tell them from human text, and is blurred by trying
-    signals: [binoculars, fast-detectgpt, language]  # with more, the fusion learns their few sources
+    signals: [binoculars, fast-detectgpt, top-k, language]  # with more, the fusion learns their few sources
+    calibrated: false
+  dipper:  # a paraphraser whose texts, unlike the base models', show no top-k cut
+    patterns: ["*+dipper"]
+    share: 0.05
+    fusion_only: true
+    signals: [binoculars, fast-detectgpt, language]
     calibrated: false
   foreign:
     patterns: [bg, es, id, pt, ru]
