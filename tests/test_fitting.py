@@ -47,8 +47,9 @@ def test_a_budget_is_balanced_and_nested():
 
 
 def test_kinds_get_their_shares_and_crops_start_sentences():
-    kinds, prose = ["base", "recent", *["rewritten"] * 5, "generated"], " ".join(LONG.split())
+    kinds, prose = ["base", "recent", *["rewritten"] * 4, "generated"], " ".join(LONG.split())
     marks = [*({"kind": kind} for kind in kinds), {"model": "claude-2026", "kind": "recent"}, {"language": "ru"}]
+    marks.append({"model": "chatgpt+dipper", "kind": "paraphrased"})
     texts = [
         LabelledText(f"{i} {label}", prose, label, "s", str(i), **marks[i % 10]) for i in range(800) for label in (0, 1)
     ]
