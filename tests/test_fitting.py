@@ -189,7 +189,7 @@ def test_a_stage_need_be_less_sure_where_the_rest_changes_less():
     last = rng.normal(4.0 * rows.y - 2, 2)
     p = expit(last[:, None] + rng.normal(size=(len(rows), 3)) * [2, 1, 0])
     first, second, third = (stage.settled_at for stage in settling_stages(ONE_STAGE * 3, p, rows, 0.01))
-    assert first / second == pytest.approx(4, rel=0.2) and third is None
+    assert first / second == pytest.approx(4, rel=0.1) and third is None
     assert settling_stages(ONE_STAGE * 3, p[:50], rows[np.arange(50)], 0.01) == ONE_STAGE
 
 
