@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..networks.trace import Statistics
+from ..networks.trace import Statistics, Trace
 from .excerpt import Excerpt
 from .signal import Features, TokenSignal
 
@@ -15,10 +15,10 @@ def _human_level(entropy: np.ndarray) -> np.ndarray:
     return np.asarray(-0.03 - 0.65 * np.logaddexp(0, entropy - 5))
 
 
-def _evidence(windows: list[Statistics]) -> float:
+def _evidence(traces: list[Trace]) -> float:
     """In proportion to a z-score, so that it grows with the tokens read."""
-    tokens = Statistics(np.concatenate([window.rows for window in windows]))
-    places = np.concatenate([np.arange(len(window)) for window in windows])
+    tokens = Statistics(np.concatenate([trace.statistics for trace in traces]))
+    places = np.concatenate([np.arange(len(trace)) for trace in traces])
     weights, passes = places / (places + _CONTEXT), np.log(_LEAK + 1 / (1 + (tokens["rank"] / _RANK) ** 2))
     return float(weights @ (passes - _human_level(tokens["entropy"])) / np.sqrt(max(weights.sum(), 1)))
 
@@ -27,7 +27,4 @@ class TopK(TokenSignal):
     directions = (("", 1),)
 
     def of(self, excerpt: Excerpt) -> Features:
-        return {
-            f"{lm}/evidence": _evidence([Statistics(window.traces[lm].statistics) for window in excerpt.deep])
-            for lm in excerpt.base_lms()
-        }
+        return {f"{lm}/evidence": _evidence([w.traces[lm] for w in excerpt.deep]) for lm in excerpt.base_lms()}
