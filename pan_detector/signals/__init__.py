@@ -45,6 +45,7 @@ SIGNALS = {
     "tail": _own("tail", "Tail"),
     "top-k": _own("top_k", "TopK"),
     "punctuation": _own("punctuation", "Punctuation"),
+    "class-excess": _own("class_excess", "ClassExcess"),
     "repetition": _own("repetition", "Repetition"),
     "language": _own("language", "Language"),
     "instruct-gain": _own("instruct_gain", "InstructGain"),

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from ..networks.trace import Statistics, Window
 from ..text.normalise import Normalised
 from ..text.windows import cut, spread
@@ -59,14 +57,3 @@ class Excerpt:
     def base_lms(self) -> list[str]:
         """The labels of the LMs that are not read as another's instruct version."""
         return [lm for lm, tokens in self.statistics().items() if not tokens.has_base]
-
-    def pooled(self) -> np.ndarray:
-        """The mean states, [layers, width] for each LM, flattened side by side."""
-        means = []
-        for lm in (lm for lm, trace in sorted(self.windows[0].traces.items()) if trace.states.size):
-            for window in self.windows:
-                if ("sum", lm) not in window.notes:
-                    window.notes["sum", lm] = window.traces[lm].floats().sum(0).ravel()
-            total = np.sum([window.notes["sum", lm] for window in self.windows], 0)
-            means.append(total / np.float32(sum(len(window.traces[lm]) for window in self.windows)))
-        return np.concatenate(means)

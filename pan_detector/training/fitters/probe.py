@@ -1,4 +1,4 @@
-"""The probe: a softmax over kinds of text, on the mean states of a window."""
+"""The probe: a softmax over kinds of text, on the pooled states of a window."""
 
 from collections.abc import Callable
 
@@ -54,18 +54,20 @@ class ProbeFitter(Fitter):
         return Probe(kinds, (weights @ (mix := mix / mix.sum(0))).astype(np.float32), bias @ mix)
 
     def anchors(self) -> np.ndarray:
-        return np.random.default_rng(self.setup.seed).permutation(self.x)[:_ANCHORS].astype(np.float16)
+        """The mean states alone, without the contrast."""
+        chosen = np.random.default_rng(self.setup.seed).permutation(len(self.x))[:_ANCHORS]
+        return self.x[chosen, : self.x.shape[1] // 2].astype(np.float16)
 
     @staticmethod
     def adapt(signal: Probe, anchors: np.ndarray, rows: Rows) -> Callable[[np.ndarray], Probe]:
-        """One further direction, added to every kind's logit. Moving the scores of the anchors is penalised."""
+        """One further direction in the mean states, added to every kind's logit. Moving the anchors is penalised."""
         rows, anchors = by_window(rows), anchors.astype(np.float32)
         mean, scale = anchors.mean(0), np.maximum(anchors.std(0), 1e-6)
         old = np.column_stack([(anchors - mean) / scale, np.ones(len(anchors))])
         variances, axes = np.linalg.eigh(old.T @ old / len(old))
         axes /= np.sqrt(_ANCHOR_WEIGHT * variances.clip(0) + _ADAPTING_PENALTY)
         vectors = Probe.vectors(list(rows.excerpts))
-        x = np.column_stack([(vectors - mean) / scale, np.ones(len(rows))]) @ axes
+        x = np.column_stack([(vectors[:, : len(mean)] - mean) / scale, np.ones(len(rows))]) @ axes
         before = np.logaddexp.reduce(signal(vectors), 1)
 
         def fit(folds: np.ndarray) -> Probe:
@@ -73,8 +75,7 @@ class ProbeFitter(Fitter):
             weight, penalty = rows[used].weights(), np.ones(len(axes))
             change = axes @ fit_bounded(x[used], rows.y[used], weight, penalty, tolerance=1e-8, offset=before[used])
             weights = change[:-1] / scale[:, None]
-            return Probe(
-                signal.names, signal.weights + weights.astype(np.float32), signal.bias + change[-1] - mean @ weights
-            )
+            added = np.pad(weights, [(0, len(signal.weights) - len(weights)), (0, 0)]).astype(np.float32)
+            return Probe(signal.names, signal.weights + added, signal.bias + change[-1] - mean @ weights)
 
         return fit
