@@ -159,6 +159,16 @@ def test_a_limited_kind_takes_only_its_signals_unless_it_is_most_of_the_texts():
     assert min(weights(["human", "rare", "human", "rare", "human", "common"])["rare"]) > 0.5
 
 
+def test_a_kind_learns_from_the_texts_that_it_borrows_even_if_it_has_none_of_its_own():
+    kind = np.tile(["human", "lender", "human", "other"], 500)
+    x, rows = np.random.default_rng(0).normal(2.0 * (kind == "lender")), plain_rows(1 * (kind != "human"), kind=kind)
+    borrowed = {"borrower": {"lender": 0.25}, "idle": {"absent": 1}}
+    fusion = head_for({"a/x": x}, rows, by_kind=True, borrowed=borrowed).head.fusion
+    odds = dict(zip(fusion.kinds, np.exp(fusion.logits(np.array([2.0]), np.array(50))), strict=True))
+    assert set(odds) == {"borrower", "lender", "other"}
+    assert odds["borrower"] / odds["lender"] == pytest.approx(0.25, rel=0.1)
+
+
 def test_an_uncalibrated_kind_that_looks_human_does_not_raise_the_scores_of_human_texts():
     kind = np.tile(["human", "hidden", "human", "plain", "human", "plain"], 500)
     x, rows = np.random.default_rng(0).normal(4.0 * (kind == "plain")), plain_rows(1 * (kind != "human"), kind=kind)

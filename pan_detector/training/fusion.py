@@ -29,8 +29,8 @@ class Recipe:
     change with a text's length.
 
     A head that is `by_kind` tells kinds of machine text apart. A kind in `limited` is told by the signals given there
-    alone, and the calibration does not see those in `uncalibrated`. Stopping early may cost `most_lost` of the PAN
-    mean.
+    alone, and the calibration does not see those in `uncalibrated`. A kind in `borrowed` also learns from the texts of
+    other kinds, at the given shares of their weight. Stopping early may cost `most_lost` of the PAN mean.
     """
 
     features: list[str]
@@ -44,6 +44,7 @@ class Recipe:
     most_lost: float = 0
     limited: Mapping[str, Sequence[str]] = field(default_factory=dict)
     uncalibrated: Sequence[str] = ()
+    borrowed: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,17 @@ def _are_minority(kinds: Collection[str], rows: Rows) -> bool:
     return bool(np.isin(rows.kind[rows.y == MACHINE], list(kinds)).mean() < 0.5)
 
 
+def _with_borrowed(rows: Rows, weight: np.ndarray, recipe: Recipe) -> tuple[np.ndarray, Rows, np.ndarray]:
+    """Every row, and then the borrowed ones again as the borrower's kind: their numbers, the rows and their weights."""
+    parts = [(np.arange(len(rows)), rows.kind, weight)]
+    for borrower, shares in recipe.borrowed.items():
+        for lender, share in shares.items():
+            lent = np.flatnonzero(rows.kind == lender)
+            parts.append((lent, np.full(len(lent), borrower), share * weight[lent]))
+    numbers, kind, weight = map(np.concatenate, zip(*parts, strict=True))
+    return numbers, replace(rows[numbers], kind=kind), weight
+
+
 def _unused(names: Sequence[str], kinds: Sequence[str], limits: Mapping[str, Sequence[str]]) -> np.ndarray:
     """[terms + 1, kinds]: the weights that stay 0. The biases, which come last, never do."""
     unused = [[kind in limits and signal_of(name) not in limits[kind] for kind in kinds] for name in names]
@@ -111,12 +123,13 @@ def fit_fusion(x: np.ndarray, rows: Rows, weight: np.ndarray, recipe: Recipe) ->
     grows = ~is_learned & recipe.by_kind & (len(rows) >= _FEWEST_ROWS_FOR_GROWTH)
     penalty = np.maximum(np.select([is_learned, is_switch], [_LEARNED_PENALTY, 0], _PENALTY), 1 / len(rows))
     rows = _merged(rows, recipe.by_kind)
-    kinds, classes = rows.classes()
+    numbers, taught, taught_weight = _with_borrowed(rows, weight, recipe)
+    kinds, classes = taught.classes()
     unused = _unused(names, kinds, recipe.limited if _are_minority(recipe.limited, rows) else {})
     found = fit_bounded(
-        np.hstack([columns, columns[:, grows] * length(rows.words, extremes)[:, None]]),
+        np.hstack([columns, columns[:, grows] * length(rows.words, extremes)[:, None]])[numbers],
         classes,
-        weight,
+        taught_weight,
         np.concatenate([penalty[:-1], [0], penalty[grows]]),
         [*(low and abs(low) for low in least), *[None] * grows.sum()],
         tolerance=1e-8,

@@ -30,6 +30,7 @@ class Kind(Settings):
     fusion_only: bool = False  # no learned signal sees them
     taught_as: str | None = None  # the kind that learned signals take them for
     signals: list[str] | None = None  # the only ones by which the default method's fusion tells them
+    borrows: dict[str, PositiveFloat] = Field(default_factory=dict)  # by kind: weight lent to this one in that fusion
     calibrated: bool = True  # whether the default method's calibration sees them
 
 

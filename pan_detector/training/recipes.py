@@ -79,7 +79,8 @@ def fit_heads(
     stages = _stages(preset, (2, 1), (most, 2), (most, most))
     recipe = Recipe([], stages, by_kind=True, human_odds=preset.human_odds)
     uncalibrated = [name for name, kind in preset.kinds.items() if not kind.calibrated]
-    fused = replace(recipe, most_lost=_MOST_LOST, limited=preset.limited, uncalibrated=uncalibrated)
+    borrowed = {name: kind.borrows for name, kind in preset.kinds.items() if kind.borrows}
+    fused = replace(recipe, most_lost=_MOST_LOST, limited=preset.limited, uncalibrated=uncalibrated, borrowed=borrowed)
     heads = {"fused": _fit(texts, among(preset.signals), fused, preset.least_weights, "fused", reader, executor)}
     if quick := {name: own for name, own in among(preset.fast).items() if own.signal.needs < Depth.STATISTICS}:
         recipe = replace(recipe, stages=_stages(preset, (1, 0), (2, 0), (most, 0)), most_lost=_MOST_LOST_BY_FAST)
