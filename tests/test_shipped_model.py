@@ -38,10 +38,11 @@ def test_it_is_small_and_quotes_nobody():
 
 
 @pytest.mark.parametrize(
-    ("release", "golden"), [("e5279e6", [5.46, -3.51]), ("605cd67", [6.91, -4.35]), (None, [7.05, -4.69])]
+    ("release", "golden"),
+    [("e5279e6", [5.46, -3.51]), ("605cd67", [6.91, -4.35]), ("12f3ddd", [7.05, -4.69]), (None, [7.33, -4.6])],
 )
 def test_format_2_gives_the_scores_that_it_gave_when_it_was_made(release, golden, tmp_path):
-    """For the models of 0.2.0, 0.3.0 and today. A change here breaks the model folders that users have stored."""
+    """For the models of each release since 0.2.0. A change here breaks the model folders that users have stored."""
     try:
         model = release and unpack_default(tmp_path, release)
     except (subprocess.CalledProcessError, FileNotFoundError):

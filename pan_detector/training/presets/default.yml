@@ -7,8 +7,8 @@ lms:
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     base: HuggingFaceTB/SmolLM2-135M
 signals:
-  [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, tail, top-k, punctuation, repetition,
-   language, exagpt, probe, ngrams]
+  [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, tail, top-k, punctuation, class-excess,
+   repetition, language, exagpt, probe, ngrams]
 fast: [probe, ngrams, repetition, language]
 baselines: [gltr, tfidf, ppmd, unmasking, length, dna-gpt]
 spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
@@ -30,6 +30,7 @@ kinds:
     share: 0.05
     fusion_only: true
     signals: [binoculars, fast-detectgpt, language]
+    borrows: {base: 0.35}  # its own texts are all school essays
     calibrated: false
   foreign:
     patterns: [bg, es, id, pt, ru]
