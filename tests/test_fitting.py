@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from pan_detector.errors import PanDetectorError
 from pan_detector.model.stage import Stage
 from pan_detector.running.executor import Executor
 from pan_detector.text.labelled import LabelledText
@@ -16,7 +17,7 @@ from pan_detector.training.features import fit_signal, out_of_fold
 from pan_detector.training.fitters import Setup
 from pan_detector.training.folds import assign
 from pan_detector.training.fusion import Material, Recipe, fit_head
-from pan_detector.training.preset import Preset
+from pan_detector.training.preset import Kind, Preset
 from pan_detector.training.rows import Rows
 from pan_detector.training.sample import draw
 from pan_detector.training.settling import deciding_stages, settling_stages
@@ -167,6 +168,11 @@ def test_a_kind_learns_from_the_texts_that_it_borrows_even_if_it_has_none_of_its
     odds = dict(zip(fusion.kinds, np.exp(fusion.logits(np.array([2.0]), np.array(50))), strict=True))
     assert set(odds) == {"borrower", "lender", "other"}
     assert odds["borrower"] / odds["lender"] == pytest.approx(0.25, rel=0.1)
+
+
+def test_a_kind_cannot_borrow_from_one_that_the_preset_lacks():
+    with pytest.raises(PanDetectorError, match="unknown kind 'bsae': use own"):
+        PRESET.model_copy(update={"kinds": {"own": Kind(borrows={"bsae": 1})}}).pinned(())
 
 
 def test_an_uncalibrated_kind_that_looks_human_does_not_raise_the_scores_of_human_texts():

@@ -85,6 +85,8 @@ class Preset(Pipeline):
         """With every model pinned and on this machine. Access to all is checked before any is downloaded."""
         if unknown := {*self.signals, *self.baselines, *without}.union(*self.limited.values()) - set(SIGNALS):
             raise PanDetectorError(f"unknown signal or baseline {min(unknown)!r}: use {', '.join(SIGNALS)}")
+        if unknown := {name for kind in self.kinds.values() for name in kind.borrows} - {*self.kinds, "machine"}:
+            raise PanDetectorError(f"`borrows` names the unknown kind {min(unknown)!r}: use {', '.join(self.kinds)}")
         signals = self._chosen(self.signals, without)
         if set(_AIDA) <= set(signals):  # together they are what aida's XGBoost takes
             signals = self._chosen(["aida", *(name for name in signals if name not in (*_AIDA, "aida"))], without)
