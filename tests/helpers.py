@@ -83,6 +83,18 @@ def excerpt(text, window=None):
     return Excerpt(text, as_it_is(text), text, windows, windows)
 
 
+def traced(tokens, lms=("lm",), seed=0, **columns):
+    """A window of these tokens, with made-up statistics and random states."""
+    import numpy as np
+
+    from pan_detector.networks.trace import COLUMNS, Trace, Window
+
+    rng, ends = np.random.default_rng(seed), np.cumsum(list(map(len, tokens)))
+    rows = np.column_stack([np.broadcast_to(columns.get(name, 0), len(ends)) for name in COLUMNS]).astype(np.float32)
+    traces = {lm: Trace(ends, rng.normal(size=(len(ends), 2, 3)).astype(np.float16), rows) for lm in lms}
+    return Window("".join(tokens), traces=traces)
+
+
 def manifest_of(folder):
     from pan_detector.model.manifest import Manifest, read_manifest
 

@@ -18,7 +18,7 @@ from pan_detector.networks.quantised import QuantisedLinear
 from pan_detector.networks.reader import Reader
 from pan_detector.networks.spec import LanguageModel
 from pan_detector.networks.statistics import reduce_fused, reduce_on_device
-from pan_detector.networks.trace import COLUMNS, Depth, Statistics, Trace, Window
+from pan_detector.networks.trace import Depth, Statistics, Window
 from pan_detector.networks.tracer import Tracer
 from pan_detector.signals import SIGNALS
 from pan_detector.signals.language import Language
@@ -30,7 +30,7 @@ from pan_detector.signals.top_k import TopK
 from pan_detector.training.preset import Preset
 
 from . import tiny
-from .helpers import CASUAL, ESSAY, FORMAL, LONG, excerpt
+from .helpers import CASUAL, ESSAY, FORMAL, LONG, excerpt, traced
 from .oracle import assert_close, plain_traces
 
 FP32 = Hardware.choose("cpu", "fp32")
@@ -140,16 +140,10 @@ def test_signals_follow_their_formulas(window, expected):
     assert -p["log_prob"].mean() < tail["peak_surprisal"] < -p["log_prob"].min()
 
 
-def traced(text, ends, **columns):
-    """A window with made-up statistics under one LM."""
-    rows = np.column_stack([np.broadcast_to(columns.get(name, 0), len(ends)) for name in COLUMNS])
-    return Window(text, traces={"lm": Trace(np.array(ends), np.zeros((len(ends), 0, 0)), rows.astype(np.float32))})
-
-
 def test_top_k_weighs_a_rare_token_by_its_context_and_the_lms_doubt():
     def evidence(rare=None, entropy=3, tokens=40):
         ranks = np.where(np.arange(tokens) == rare, 5000, 3)
-        window = traced("x" * tokens, np.arange(tokens) + 1, rank=ranks, entropy=entropy)
+        window = traced(["x"] * tokens, rank=ranks, entropy=entropy)
         return TopK().of(excerpt(window.text, window))["lm/evidence"]
 
     assert evidence(rare=30) < evidence(rare=2) < evidence(rare=0) == evidence()
@@ -159,9 +153,9 @@ def test_top_k_weighs_a_rare_token_by_its_context_and_the_lms_doubt():
 
 def test_punctuation_counts_the_marks_alone():
     pieces = ["(", "Да", ",", " ça", " —", " ", "7", "."]
-    window = traced("".join(pieces), np.cumsum(list(map(len, pieces))), log_prob=-np.arange(8), entropy=1)
+    window = traced(pieces, log_prob=-np.arange(8), entropy=1)
     assert Punctuation().of(excerpt(window.text, window)) == pytest.approx({"lm/excess": (1 + 3 + 6) / (3 + 3)})
-    assert Punctuation().of(excerpt("word", traced("word", [4], log_prob=-9))) == {"lm/excess": 0}
+    assert Punctuation().of(excerpt("word", traced(["word"], log_prob=-9))) == {"lm/excess": 0}
 
 
 def test_repetition_and_language_features():

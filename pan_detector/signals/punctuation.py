@@ -1,13 +1,12 @@
 """How expected a text's punctuation is. An LM that hardly knows a language's words can still judge its commas."""
 
-from itertools import pairwise
-
 import numpy as np
 import regex
 
 from ..networks.trace import Statistics, Window
 from .excerpt import Excerpt
 from .signal import Features, TokenSignal
+from .token_classes import tokens
 
 _MARK = regex.compile(r"\s*[^\p{L}\p{N}\s][^\p{L}\p{N}]*")
 _PRIOR_MARKS = 3  # of no excess, so that a text with few marks stays near 0
@@ -15,9 +14,8 @@ _PRIOR_MARKS = 3  # of no excess, so that a text with few marks stays near 0
 
 def _excess(window: Window, lm: str) -> np.ndarray:
     """Surprisal less entropy, for each mark that has a token before it."""
-    trace = window.traces[lm]
-    is_mark = np.array([bool(_MARK.fullmatch(window.text[start:end])) for start, end in pairwise(trace.ends)], bool)
-    marks = Statistics(trace.statistics[1:][is_mark])
+    is_mark = np.array([bool(_MARK.fullmatch(token)) for token in tokens(window, lm)[1:]], bool)
+    marks = Statistics(window.traces[lm].statistics[1:][is_mark])
     return np.asarray(-marks["log_prob"] - marks["entropy"])
 
 

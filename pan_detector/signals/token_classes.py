@@ -18,7 +18,7 @@ _WORD, _NUMBER = regex.compile(r"[\p{L}\p{N}]"), regex.compile(r"\p{N}")
 _SENTENCE_END = regex.compile(r"""[.!?]["')]?$""")
 
 
-def _tokens(window: Window, lm: str) -> list[str]:
+def tokens(window: Window, lm: str) -> list[str]:
     return [window.text[start:end] for start, end in pairwise([0, *window.traces[lm].ends.tolist()])]
 
 
@@ -42,9 +42,9 @@ def _class_of(before: str, token: str) -> str:
 
 def classes(window: Window, lm: str) -> np.ndarray:
     """One of CLASSES for each token that has a token before it."""
-    return np.array([_class_of(*pair) for pair in pairwise(_tokens(window, lm))], str)
+    return np.array([_class_of(*pair) for pair in pairwise(tokens(window, lm))], str)
 
 
 def is_grammar(window: Window, lm: str) -> np.ndarray:
     """For each token, whether it is a mark or an English function word. Those say little about the topic."""
-    return np.array([_is_function_word(token) or not _WORD.search(token) for token in _tokens(window, lm)], bool)
+    return np.array([_is_function_word(token) or not _WORD.search(token) for token in tokens(window, lm)], bool)
