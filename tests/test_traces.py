@@ -303,6 +303,7 @@ def test_a_mounted_main_will_do_if_its_weights_match(small, tmp_path, monkeypatc
 def test_the_precision_suits_the_card_and_the_model(capability, llama, gemma, monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: (capability, 0))
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["compute_60"])
     assert [Hardware.choose("cuda").for_model(kind).precision for kind in ("llama", "gemma")] == [llama, gemma]
 
 
@@ -314,6 +315,15 @@ def test_auto_takes_a_gtx_1080_only_if_torch_has_code_for_it(built, device, monk
     for name, answer in answers.items():
         monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
     assert Hardware.choose().device.type == device
+
+
+def test_a_card_that_was_asked_for_is_refused_if_torch_has_no_code_for_it(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_75", "sm_80"])
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda gpu: (6, 1) if gpu == 1 else (8, 6))
+    assert Hardware.choose("cuda", "fp32").gpu == 0
+    with pytest.raises(PanDetectorError, match=r"cuda:1 was asked for, but .* no code for this GPU \(sm_61\)"):
+        Hardware.choose("cuda:1")
 
 
 def test_a_missing_gpu_is_an_error():

@@ -31,19 +31,25 @@ def _fastest(device: torch.device) -> str:
     return "fp16" if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] == 7 else "fp32"
 
 
-def _has_usable_gpu() -> bool:
+def _missing_code(gpu: int) -> str | None:
     """Machine code runs on later cards of its generation, and intermediate code (compute_N) on any later card."""
-    if not torch.cuda.is_available():
-        return False
-    major, minor = torch.cuda.get_device_capability(0)
-    for kind, _, name in (arch.partition("_") for arch in torch.cuda.get_arch_list()):
+    major, minor = torch.cuda.get_device_capability(gpu)
+    architectures = torch.cuda.get_arch_list()
+    for kind, _, name in (arch.partition("_") for arch in architectures):
         if kind not in ("sm", "compute"):  # a ROCm build
-            return True
+            return None
         built = divmod(int(name.rstrip("af")), 10)
         if built <= (major, minor) and (kind == "compute" or built[0] == major):
-            return True
-    log.warning("Using the CPU: torch %s has no code for this GPU (sm_%d%d)", torch.__version__, major, minor)
-    return False
+            return None
+    return f"torch {torch.__version__} has no code for this GPU (sm_{major}{minor})" if architectures else None
+
+
+def _has_usable_gpu() -> bool:
+    if not torch.cuda.is_available():
+        return False
+    if fault := _missing_code(0):
+        log.warning("Using the CPU: %s", fault)
+    return not fault
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,8 @@ class Hardware:
         present = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available())}[kind]
         if int(number or 0) >= present:
             raise PanDetectorError(f"device {device} was asked for, but torch {torch.__version__} sees no such device")
+        if kind == "cuda" and (fault := _missing_code(int(number or 0))):
+            raise PanDetectorError(f"device {device} was asked for, but {fault}; install a build for that card")
         chosen = torch.device(device)
         if precision == "auto":
             precision = _fastest(chosen)
