@@ -16,6 +16,7 @@ from .results import Comparison, Document, Explanation, Score
 from .system import runtime
 from .system.progress import chunked
 from .text.marks import LeftOut
+from .text.normalise import MUCH_UNJUDGED
 from .text.words import count_words
 
 if TYPE_CHECKING:
@@ -131,6 +132,7 @@ class Detector:
 
         manifest = self._model.manifest
         yield from score.warnings
+        yield from shown.prose.notices
         if not score.words_read:
             yield f"A text of fewer than {FEWEST_WORDS} words gets no score."
         elif score.words_read < shown.words:
@@ -164,7 +166,7 @@ class Detector:
         if judged.p_machine > max(threshold.p_machine, 0.5):
             verdict = "machine"
         elif judged.p_machine < min(_CLEARLY_HUMAN, threshold.p_machine) and not score.warnings:
-            verdict = "unsure" if "machine" in verdicts else "human"
+            verdict = "unsure" if "machine" in verdicts or shown.prose.unjudged_share >= MUCH_UNJUDGED else "human"
         else:
             verdict = "unsure"
         contributions = head.contributions(judged.features, judged.words_read) if judged.words_read else {}
@@ -189,6 +191,7 @@ class Detector:
             machine_share=min(found.machine_words / max(shown.words, 1), 1.0),
             mixed={"machine", "human"} <= verdicts,
             left_out=[LeftOut(start=start, end=end, reason=reason) for start, end, reason in shown.prose.left_out],
+            unjudged_share=shown.prose.unjudged_share,
             verdict_fpr=None if model.manifest.stale_thresholds else threshold.fpr_reached,
             passage_fpr=settings.fpr_at(shown.words) if settings else None,
         )
@@ -227,6 +230,7 @@ def scan_row(detector: Detector, case: Case, problems: Problems) -> tuple[Docume
         verdict=found.verdict,
         p_machine=found.p_machine,
         machine_share=found.machine_share,
+        unjudged_share=found.unjudged_share,
         mixed=found.mixed,
         words=found.words,
         passages=found.passages,

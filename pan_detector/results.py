@@ -42,7 +42,8 @@ class Explanation:
 
     `verdict` is machine (above `threshold`, set for 1% false positives), human or unsure. `contributions` are each
     signal's push in log-odds, positive towards machine; with `baseline` they add up to the log-odds of `p_machine`.
-    `machine_share` is the share of the `words` that lie in machine passages.
+    `machine_share` is the share of the `words` that lie in machine passages. `unjudged_share` is the share of the
+    document's sentences that were not judged, such as quotations and pictures; from 0.25 on, the verdict is not human.
 
     `verdict_fpr` and `passage_fpr` are the measured shares of human texts that got the verdict machine, and of human
     documents of this length that got a machine passage. They are None where the model has no such measurement.
@@ -66,6 +67,7 @@ class Explanation:
     machine_share: float
     mixed: bool
     left_out: list[LeftOut]
+    unjudged_share: float
     verdict_fpr: float | None
     passage_fpr: float | None
 
@@ -85,6 +87,7 @@ class Document:
     verdict: str | None = None
     p_machine: float | None = None
     machine_share: float | None = None
+    unjudged_share: float | None = None
     mixed: bool | None = None
     words: int | None = None
     passages: list[Passage] = field(default_factory=list)

@@ -11,6 +11,8 @@ from .mapped import Edit, Mapped
 from .scripts import fold
 from .swaps import unswap
 
+MUCH_UNJUDGED = 0.25  # from this share on, the rest of a text cannot clear it
+
 _HIDDEN = r"\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\ufffd"
 # The soft hyphen and the C1 controls can be parts of mojibake, so they go only after it is mended.
 _INVISIBLE = regex.compile(rf"(?V1)[[{_HIDDEN}]--\xad]+")
@@ -49,11 +51,15 @@ class Normalised:
     """`disguises` are ranges of the original that hid or imitated a character.
 
     `left_out` has the ranges of the original that are not in `text`, in order, each with its reason.
+    `unjudged_share` is the share of the document's sentences, by words, that are quoted, fenced, indented or pictures.
+    `notices` tell the user of that, and of hidden text.
     """
 
     mapped: Mapped
     disguises: list[tuple[int, int]]
     left_out: list[tuple[int, int, str]] = field(default_factory=list)
+    unjudged_share: float = 0.0
+    notices: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
