@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from torch.nn import functional
 
 from .hardware import Hardware
@@ -19,6 +19,7 @@ from .network import Output, Padding
 from .spec import LanguageModel
 
 _PLAIN = {"model_type": "llama", "hidden_act": "silu", "attention_bias": None, "mlp_bias": None, "rope_scaling": None}
+_SIZES = ("vocab_size", "max_position_embeddings", "hidden_size", "num_attention_heads", "num_hidden_layers")
 
 
 class _Block(NamedTuple):
@@ -34,12 +35,25 @@ def _rope(config: dict[str, Any]) -> dict[str, Any]:
     return config.get("rope_parameters") or {"rope_type": "default", "rope_theta": config.get("rope_theta", 10_000)}
 
 
+def _has_plain_weights(folder: Path, is_tied: bool) -> bool:
+    """Where a config ties the embeddings, transformers still prefers an output layer that is stored."""
+    try:
+        with safe_open(folder / "model.safetensors", "pt") as file:
+            names = file.keys()
+    except (OSError, SafetensorError):
+        return False
+    return "model.embed_tokens.weight" in names and ("lm_head.weight" in names) != is_tied
+
+
 def is_plain_llama(folder: Path, config: dict[str, Any]) -> bool:
+    """A config that leaves a number to its default is left to transformers, which knows the defaults."""
     return (
         all((config.get(key) or None) == value for key, value in _PLAIN.items())
+        and all(config.get(key) for key in (*_SIZES, "rms_norm_eps"))
         and _rope(config).get("rope_type") == "default"
+        and bool(_rope(config).get("rope_theta"))
         and "quantization_config" not in config
-        and (folder / "model.safetensors").exists()
+        and _has_plain_weights(folder, bool(config.get("tie_word_embeddings")))
     )
 
 
