@@ -1,9 +1,11 @@
 """FAISS indexes: which kind, on which device, and their files."""
 
-from contextlib import suppress
+import threading
+from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeGuard
+from weakref import WeakSet
 
 import faiss
 import numpy as np
@@ -14,6 +16,8 @@ from .settings import SpanSettings
 
 _FLAT_UP_TO = 20_000
 _GPU_CODE_BYTES = (1, 2, 3, 4, 8, 12, 16, 20, 24, 28, 32, 40, 48)  # larger ones overflow its shared memory
+_GPU_LOCK = threading.Lock()  # GPU indexes share one scratch memory, so even searches must take turns
+_on_gpu: WeakSet[faiss.Index] = WeakSet()  # the type does not tell: an IDMap may hold a GPU index
 
 
 def list_count(spans: int) -> int:
@@ -30,7 +34,8 @@ def empty(spans: int, width: int, settings: SpanSettings) -> faiss.Index:
 
 def search(index: faiss.Index, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The cosines and ids of the nearest spans, by either metric."""
-    found, ids = index.search(queries, count)
+    with _GPU_LOCK if index in _on_gpu else nullcontext():
+        found, ids = index.search(queries, count)
     return 1 - found / 2 if index.metric_type == faiss.METRIC_L2 else found, ids
 
 
@@ -47,7 +52,9 @@ def uses_gpu(gpu: int | None, settings: SpanSettings, width: int) -> TypeGuard[i
 
 
 def to_gpu(index: faiss.Index, gpu: int) -> faiss.Index:
-    return faiss.index_cpu_to_gpu(_gpu_resources(), gpu, index)
+    with _GPU_LOCK:
+        _on_gpu.add(moved := faiss.index_cpu_to_gpu(_gpu_resources(), gpu, index))
+    return moved
 
 
 def copy(index: faiss.Index) -> faiss.Index:

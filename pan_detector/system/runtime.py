@@ -14,12 +14,13 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 @cache
 def prepare() -> None:
     """Set the thread counts, then load torch, whose OpenMP runtime must come before FAISS's and XGBoost's."""
+    count = threads()  # settles the number of workers, before OMP_NUM_THREADS is set below
     if sys.platform == "darwin":
-        # The three wheels each bundle libomp, and several copies are safe only on one thread.
+        # The three wheels each bundle libomp, and several copies are safe only if none starts threads of its own.
         os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "TRUE")
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
+        count = 1
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, str(threads()))
+        os.environ.setdefault(name, str(count))
     for name in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
         os.environ.setdefault(name, "32")  # oneDNN would keep a megabyte for each of a thousand shapes of batch
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

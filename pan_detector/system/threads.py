@@ -17,8 +17,9 @@ Result = TypeVar("Result")
 _own = threading.local()
 
 
+@cache
 def threads() -> int:
-    """OMP_NUM_THREADS if set, or else the CPUs that this process can really use."""
+    """OMP_NUM_THREADS as it was set at the first call, or else the CPUs that this process can really use."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdigit() and int(asked):
         return int(asked)
