@@ -31,7 +31,7 @@ def kill_a_busy_worker():
 
 def run(*arguments):
     try:
-        main([*map(str, arguments), "--ray", cluster.address])
+        main([*map(str, arguments), "--ray", cluster.address, "--device", "cpu"])
     except SystemExit as stopped:
         assert stopped.code == 0
 
@@ -42,8 +42,9 @@ from ray.cluster_utils import Cluster  # noqa: E402
 
 cluster = Cluster()
 try:
-    for _ in range(2):
-        cluster.add_node(num_cpus=1, node_ip_address="127.0.0.1", include_dashboard=False, object_store_memory=10**8)
+    node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "include_dashboard": False, "object_store_memory": 10**8}
+    for gpus in (1, 0):  # Ray takes the count on trust; --device cpu must still use both nodes
+        cluster.add_node(num_gpus=gpus, **node)
     cluster.wait_for_nodes()
     threading.Thread(target=kill_a_busy_worker, daemon=True).start()
     run("predict", dataset, folder / "spread", "--model", model)

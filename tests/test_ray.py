@@ -1,10 +1,26 @@
 import json
 import subprocess
 import sys
+from unittest.mock import MagicMock
 
 import pytest
 
+from pan_detector.running.cluster import Cluster
+from pan_detector.running.executor import hardware_of
+
 from .helpers import ROOT, answers, offline, synthetic_corpus, write_lines
+
+
+@pytest.mark.parametrize(("device", "asked"), [("auto", (1, 1, 1)), ("cuda", (1, 1, 1)), ("cpu", (6, 4, 0))])
+def test_workers_go_where_the_device_is(device, asked, monkeypatch):
+    ray = MagicMock()
+    ray.nodes.return_value = [{"Alive": True, "Resources": has} for has in ({"CPU": 8, "GPU": 1}, {"CPU": 16})]
+    ray.get.return_value = [["the worker's choice"]]
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    cluster = Cluster("nowhere")
+    hardware_of(cluster, device, "auto")
+    task = ray.remote.call_args.kwargs
+    assert (cluster.workers, task["num_cpus"], task["num_gpus"]) == asked
 
 
 def test_a_two_node_cluster_gives_the_local_answers(tiny_model, tiny_preset, corpus_file, cli, tmp_path):

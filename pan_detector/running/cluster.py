@@ -43,13 +43,18 @@ class Cluster(Executor):
         except Exception as error:  # gRPC and Ray each have their own
             raise PanDetectorError(f"--ray {address}: cannot connect: {first_line(error)}") from error
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
-        if not cores:
+        self._cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
+        if not self._cores:
             raise PanDetectorError(f"--ray {address}: the cluster has no CPUs")
-        gpus = int(sum(node.get("GPU", 0) for node in nodes))
-        share = 1 if gpus else min(*cores, _MOST_CORES)
-        self.workers = gpus or sum(count // share for count in cores)
+        self._gpus = int(sum(node.get("GPU", 0) for node in nodes))
         self._ray: Any = ray
+        self.place("auto")
+
+    def place(self, device: str) -> None:
+        """One worker for each GPU; or, without GPUs or on the CPU, workers on all the cores."""
+        gpus = 0 if device.startswith("cpu") else self._gpus
+        share = 1 if gpus else min(*self._cores, _MOST_CORES)
+        self.workers = gpus or sum(count // share for count in self._cores)
         # max_calls=0 keeps a GPU's worker, and its LMs, from one task to the next.
         self._task = self._ray.remote(num_cpus=share, num_gpus=min(gpus, 1), max_calls=0, max_retries=_RETRIES)(_run)
 

@@ -19,6 +19,9 @@ class Executor:
 
     workers = 1
 
+    def place(self, device: str) -> None:
+        """Put the workers where this device is."""
+
     def spread(self, work: Work[Item, Result]) -> Work[Item, Result]:
         """`work` can be pickled, and gives one result for each item, in order."""
         return work
@@ -32,4 +35,5 @@ def _choose(device: str, precision: str, _: Sequence[None]) -> list[Hardware]:
 
 def hardware_of(executor: Executor, device: str, precision: str) -> Hardware:
     """What one worker chooses. All then use it, so that their answers agree."""
+    executor.place(device)
     return executor.spread(partial(_choose, device, precision))([None])[0]
