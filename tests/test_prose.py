@@ -35,8 +35,8 @@ STILL_PROSE = {
     "also my brother he wake up at 5\n\nthats why i agree",
     "indented": f"{BODY}\n\t{QUOTED}\n\t{BODY}",
     "indented apart": f"    {BODY}\n\n    {QUOTED}\n\n    {BODY}",
-    "citing": "Okafor (2011) argued that the port had declined by 1850, and Tanaka (2014, p. 12) agreed.\n\n"
-    "However, J. Lindqvist (2019) has shown that the records were incomplete.",
+    "citing": "Okafor, N. argued that the port had declined by 1850, and Tanaka, on p. 12, agreed.\n\n"
+    "However, J. Lindqvist has shown in 2019 that the records were incomplete.",
     "chinese": "我们早上六点坐船出发,到岛上的时候雨已经停了。\n\n码头上没有人等我们,只有3只猫和2条狗。\n\n"
     "后来我们走了很远的路。",
     "shouting": f"I told them NO WAY, NOT AGAIN!!!!!!!! and the BBC and NASA agreed.......... {BODY}",

@@ -80,17 +80,16 @@ def _hidden_in_words(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in runs if is_letter(text[start - 1]) or is_letter(text[end : end + 1])]
 
 
-def undisguise(text: str, vocabulary: Mapping[str, int] | None = None) -> Normalised:
+def undisguise(mapped: Mapped, vocabulary: Mapping[str, int] | None = None) -> Normalised:
     """Plain characters, still in their lines. Without a vocabulary, ASCII swaps stay."""
-    mapped = Mapped.of(text)
     disguises: list[tuple[int, int]] = []
 
     def undo(edits: list[Edit]) -> Mapped:
         disguises.extend(mapped.origin(start, end) for start, end, _ in edits)
         return mapped.edit(edits)
 
-    if not text.isascii():
-        disguises += _hidden_in_words(text)
+    if not mapped.text.isascii():
+        disguises += [mapped.origin(*run) for run in _hidden_in_words(mapped.text)]
         mapped = mapped.sub(_INVISIBLE, "")
         if _MOJIBAKE_LEAD.search(mapped.text):
             import ftfy
@@ -121,7 +120,7 @@ def one_line(mapped: Mapped) -> Mapped:
 
 def normalise(text: str, vocabulary: Mapping[str, int] | None = None) -> Normalised:
     """The whole text, undisguised and in one line."""
-    plain = undisguise(text, vocabulary)
+    plain = undisguise(Mapped.of(text), vocabulary)
     return Normalised(one_line(plain.mapped), plain.disguises)
 
 

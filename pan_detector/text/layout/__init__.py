@@ -5,14 +5,14 @@ from ..mapped import Mapped
 from ..vocabulary import Vocabulary
 from .code import mark_code
 from .labels import mark_labels
-from .lines import Part, Reason, find_margin, lines_of, paragraphs_of
+from .lines import Cut, Part, Reason, find_margin, lines_of, paragraphs_of
 from .markup import marked_up, padding
 from .pages import line_numbers, mark_pages
 from .quotations import mark_indented_quotations, mark_quoted_lines
 from .references import mark_references
 from .tables import mark_contents, mark_tables
 
-__all__ = ["Part", "Reason", "not_prose"]
+__all__ = ["Cut", "Part", "Reason", "merged", "not_prose"]
 
 
 def _blanked(text: str, parts: list[Part]) -> str:
@@ -34,18 +34,23 @@ def _by_lines(text: str, vocabulary: Vocabulary) -> list[Part]:
     return parts + [Part(line.start, line.end, line.reason) for line in lines if line.reason]
 
 
+def merged(text: str, parts: list[Part]) -> list[Part]:
+    """In order and apart. Neighbours with the same reason are one part."""
+    found: list[Part] = []
+    for part in sorted(parts):
+        last = found[-1] if found else None
+        if last and (part.start < last.end or (part.reason == last.reason and not text[last.end : part.start].strip())):
+            found[-1] = last._replace(end=max(last.end, part.end))
+        else:
+            found.append(part)
+    return found
+
+
 def not_prose(text: str, vocabulary: Vocabulary) -> list[Part]:
-    """The parts to leave out, in order and apart. Neighbours with the same reason are one part."""
+    """The parts to leave out."""
     parts = marked_up(text)
     rest = _blanked(text, parts)
     if len(text.strip().splitlines()) > 1:
         parts += _by_lines(rest, vocabulary)
     parts += padding(_blanked(text, sorted(parts)))
-    merged: list[Part] = []
-    for part in sorted(parts):
-        last = merged[-1] if merged else None
-        if last and (part.start < last.end or (part.reason == last.reason and not text[last.end : part.start].strip())):
-            merged[-1] = last._replace(end=max(last.end, part.end))
-        else:
-            merged.append(part)
-    return merged
+    return merged(text, parts)

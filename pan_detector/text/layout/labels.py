@@ -13,6 +13,7 @@ _IMAGE = regex.compile(r"\[?!\[[^\[\]]*+\]\([^()]*+\)(?:\]\([^()]*+\))?")
 _FIELD = regex.compile(r"[*_:]{0,2}(\p{L}[\p{L}.'’/ -]{0,30})[*_]{0,2}:[*_]{0,2}(?:\s|$)")
 _SECTION = regex.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,5}|[A-Z])[.)]?\s+")
 _NOT_A_WORD = regex.compile(r"[\d@©|]|://")
+_SOURCE = regex.compile(r" [(\[]\D[^()]{0,200}\d[^()]{0,20}[)\]](?=\.)")
 _GREETING = regex.compile(r"(?i)(?:dear|hi|hello|hey|thanks|thank you|sincerely|regards|best|yours|cheers)\b")
 _FORMULA = regex.compile(
     r"(?i)©|\ball rights reserved|\bfulfill?ment of the\b|\b(?:submitted|presented) (?:to|for|in)\b.{0,150}\bdegree\b"
@@ -51,7 +52,8 @@ def _is_label(paragraph: Paragraph) -> bool:
 
 
 def _is_all_names(paragraph: Paragraph) -> bool:
-    long = [word for word in paragraph.words if len(word) > 3]
+    cited = " ".join(_SOURCE.findall(paragraph.text))
+    long = [word for word in paragraph.words if len(word) > 3 and word not in cited]
     return len(long) > 2 and all(word[0].isupper() for word in long) and not paragraph.text.isupper()
 
 

@@ -41,12 +41,22 @@ class Reason(StrEnum):
     PAGE_NUMBER = "page number"
     LINE_NUMBER = "line number"
     RUNNING_HEAD = "running head"
+    CITATION = "citation"
 
 
 class Part(NamedTuple):
     start: int
     end: int
     reason: Reason
+
+
+class Cut(NamedTuple):
+    """A range that gives way to `new`. Without a reason, it is only spelt otherwise."""
+
+    start: int
+    end: int
+    reason: Reason | None
+    new: str = ""
 
 
 class Piece:
