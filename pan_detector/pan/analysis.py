@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -68,7 +68,15 @@ def _figures(y: np.ndarray, p: np.ndarray, is_pairs: bool, fpr: float, given: fl
     return {**group_measures(y, p, is_pairs), **operating_point(y, p, threshold)}
 
 
-def analyse(truth: Truth, p: np.ndarray, fpr: float, by: Sequence[str], rounds: int, seed: int) -> dict[str, Any]:
+def analyse(
+    truth: Truth,
+    p: np.ndarray,
+    fpr: float,
+    by: Sequence[str],
+    lengths: Mapping[str, np.ndarray],
+    rounds: int,
+    seed: int,
+) -> dict[str, Any]:
     """The content of analysis.json. A group with one class, such as one generator's, takes the overall threshold."""
     y = truth.y()
 
@@ -95,4 +103,7 @@ def analyse(truth: Truth, p: np.ndarray, fpr: float, by: Sequence[str], rounds: 
             known = sorted({name for notes in truth.notes.values() for name in notes})
             raise PanDetectorError(f"no line of the truth has the key {key!r}; it has: {', '.join(known)}")
         breakdown[key] = {name: summary(rows, overall["threshold"]) for name, rows in groups.items()}
-    return {"target_fpr": fpr, "bootstrap": rounds, "overall": overall, "by": breakdown}
+    by_length = {
+        name: {"cases": len(rows), **group_measures(y[rows], p[rows], truth.is_pairs)} for name, rows in lengths.items()
+    }
+    return {"target_fpr": fpr, "bootstrap": rounds, "overall": overall, "by": breakdown, "by_length": by_length}

@@ -36,9 +36,7 @@ class LabelledSet:
     @classmethod
     def join(cls, dataset: Dataset, truth_path: Path, problems: Problems) -> LabelledSet:
         truth = Truth.read(truth_path, problems, dataset.keys, dataset=dataset)
-        if dataset.is_pairs != truth.is_pairs:
-            kinds = ("pairs", "single texts") if dataset.is_pairs else ("single texts", "pairs")
-            raise PanDetectorError(f"{dataset.source.name}: different years: it holds {kinds[0]}, the truth {kinds[1]}")
+        truth.check_year(dataset)
         cases = [(case, truth.own_id(case.id)) for case in dataset if case.texts and case.id is not None]
         if all(key is None for _, key in cases):
             raise PanDetectorError(f"{dataset.source.name}: none of its ids is in the truth")

@@ -1,7 +1,6 @@
 """Labelled texts from any of the layouts that people train on."""
 
 import logging
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,6 +18,7 @@ from .cases import Case, Dataset
 from .labelled_set import LabelledSet
 from .labels import Labels
 from .layout import Keys, Unusable
+from .truth import folded_source
 
 log = logging.getLogger(__name__)
 _TRUTH_NOTES = ("source_id", "source", "model", "genre", "topic", "kind", "language", "domain")
@@ -167,10 +167,8 @@ def read_labelled(
         joined = truth and LabelledSet.join(dataset, truth, problems)
         for text in _with_truth(joined) if joined else _self_labelled(dataset, problems):
             if text.text.strip():
-                folded = " ".join(unicodedata.normalize("NFKC", text.source).casefold().split())
-                first = texts.setdefault(
-                    digest(text.text), replace(text, source=spellings.setdefault(folded, text.source))
-                )
+                source = spellings.setdefault(folded_source(text.source), text.source)
+                first = texts.setdefault(digest(text.text), replace(text, source=source))
                 disputed += first.label != text.label
             else:
                 empty += 1

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -26,11 +27,17 @@ from .layout import RECORDS_THAT_DECIDE, Id, Keys, Unusable, id_of
 log = logging.getLogger(__name__)
 NON_ANSWER = 0.5
 _LONGEST_NOTE = 200  # a longer value is a text, not something to group by
+_SOURCE_KEYS = ("source", "domain", "genre")  # those that training takes a text's source from
 _KINDS = {True: "PAN 2024's, for pairs (is_human)", False: "PAN 2025's, for single texts (label)"}
 
 
 def answer_key(is_pairs: bool) -> str:
     return "is_human" if is_pairs else "label"
+
+
+def folded_source(name: str) -> str:
+    """The same for names that differ only in letter case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _is_list(value: Any) -> bool:
@@ -100,6 +107,7 @@ class Truth:
     notes: dict[Id, dict[str, Any]]  # each line's other keys
     left_out: set[str]  # the ids of unusable lines, and those outside the sample
     lost_ids: bool  # whether some line was too broken to show its id
+    dataset: Dataset | None  # the truth's own file, if that holds the texts too
 
     @classmethod
     def read(
@@ -129,6 +137,7 @@ class Truth:
             raise PanDetectorError(f"{source.name} holds answers, not truth; are the files in the wrong order?")
         is_pairs = not keys.label and 2 * sum(_is_list(fields.get("is_human")) for fields in sound) >= len(sound)
         unusable: list[Id | None] = []
+        cases = None
         if 2 * sum(bool(keys.layout_of(fields)) for fields in sound) > len(sound) or all("id" not in f for f in sound):
             cases = dataset if dataset and dataset.source == source else Dataset(source, problems, keys)
             rows, layout = list(_own_rows(cases, unusable)), cases.layout.texts
@@ -163,7 +172,13 @@ class Truth:
         if not (drawn := [case_id for case_id in sampled(everyone, sample, seed) if case_id in classes]):
             raise PanDetectorError(f"{source.name}: no line of the sample is usable")
         left_out = set(map(str, everyone.keys() - drawn))
-        return cls(is_pairs, {i: classes[i] for i in drawn}, {i: notes[i] for i in drawn}, left_out, None in unusable)
+        classes, notes = {i: classes[i] for i in drawn}, {i: notes[i] for i in drawn}
+        return cls(is_pairs, classes, notes, left_out, None in unusable, cases)
+
+    def check_year(self, dataset: Dataset) -> None:
+        if dataset.is_pairs != self.is_pairs:
+            kinds = ("pairs", "single texts") if dataset.is_pairs else ("single texts", "pairs")
+            raise PanDetectorError(f"{dataset.source.name}: different years: it holds {kinds[0]}, the truth {kinds[1]}")
 
     def y(self) -> np.ndarray:
         return np.array(list(self.classes.values()))
@@ -179,11 +194,17 @@ class Truth:
         return self._spellings.get(other, self._spellings.get(str(other)))
 
     def groups(self, key: str) -> dict[str, np.ndarray]:
-        """The positions of the lines that share each value of a key. A source_id counts up to its first slash."""
+        """The positions of the lines that share each value of a key.
+
+        A source_id counts up to its first slash. As in training, a source goes by the first of its spellings.
+        """
+        spellings: dict[str, str] = {}
         positions: dict[str, list[int]] = {}
         for position, notes in enumerate(self.notes.values()):
             if notes.get(key) is not None:
                 value = str(notes[key]).partition("/")[0] if key == "source_id" else str(notes[key])
+                if key in _SOURCE_KEYS:
+                    value = spellings.setdefault(folded_source(value), value.strip())
                 positions.setdefault(value, []).append(position)
         return {value: np.array(positions[value]) for value in sorted(positions)}
 
@@ -202,6 +223,14 @@ def _check_answers(start: list[Record], is_pairs: bool, file: str) -> None:
     if 2 * sum(key not in row and other in row for row in rows) > len(rows):
         kinds = _KINDS[not is_pairs], _KINDS[is_pairs]
         raise PanDetectorError(f"{start[0].place}: different years: the answers are {kinds[0]}, the truth {kinds[1]}")
+
+
+def _guess_at(answers: Collection[float]) -> str:
+    """What answers that are no probabilities may be."""
+    if all(p.is_integer() and -1 <= p < 10 for p in answers):
+        return "; they look like class numbers, but only two classes are scored, so give the probability of class 1"
+    are_percentages = min(answers) >= 0 and 2 <= max(answers) <= 100
+    return "; they look like percentages, so divide them by 100" if are_percentages else ""
 
 
 def read_answers(path: Path, truth: Truth, problems: Problems) -> np.ndarray:
@@ -228,10 +257,10 @@ def read_answers(path: Path, truth: Truth, problems: Problems) -> np.ndarray:
         raise PanDetectorError(f"{source.name}: no line is a usable answer to a case of the truth")
     if missing := len(truth.classes) - len(answers):
         advice = "if `predict` had --sample, give the same here"
-        log.warning("%d of %d answers are missing; each counts as 0.5; %s", missing, len(truth.classes), advice)
+        share = f"{missing} of {len(truth.classes)}"
+        log.warning("%s: %s answers are missing; each counts as 0.5; %s", source.name, share, advice)
     if outside := [p for p in answers.values() if not 0 <= p <= 1]:
-        are_percentages = min(outside) > 0 and 2 <= max(outside) <= 100
-        guess = "; they look like percentages, so divide them by 100" if are_percentages else ""
+        guess = _guess_at(answers.values())
         log.warning(
             "%s: %d answers are outside 0 to 1, and are clipped as PAN does%s", source.name, len(outside), guess
         )

@@ -16,13 +16,15 @@ _ONE_CLASS = (
     "A group with one class has no PAN mean. It shows the share of its machine texts above 0.5 (found), "
     "of its human texts above 0.5 (flagged), or of its pairs answered rightly (correct)."
 )
+_PAIR_LENGTH = "A pair's length is that of its shorter text."
 
 
-def _measures(truth: Truth, p: np.ndarray, analysis: Mapping[str, Any]) -> Table:
+def _measures(truth: Truth, p: np.ndarray, analysis: Mapping[str, Any], lengths: Mapping[str, np.ndarray]) -> Table:
     """Rounded as PAN rounds, so that the table agrees with evaluation.json."""
     y, groups = truth.y(), {"all": np.arange(len(p))}
     for key in dict.fromkeys([*sections(truth.is_pairs), *map(str.lower, analysis["by"])]):
         groups |= {f"{key.removesuffix('_id')} {name}": rows for name, rows in truth.groups(key).items()}
+    groups |= {f"{name} words": rows for name, rows in lengths.items()}
     found = {name: group_measures(y[rows], p[rows], truth.is_pairs, rounded) for name, rows in groups.items()}
     shares = [key for key in SHARES if any(key in figures for figures in found.values())]
     columns = [*MEASURES, *shares]
@@ -30,7 +32,8 @@ def _measures(truth: Truth, p: np.ndarray, analysis: Mapping[str, Any]) -> Table
     if analysis["bootstrap"]:
         bounds = [analysis["overall"]["intervals"].get(key) for key in columns]
         rows[1:1] = [[name, None, *(b and b[i] for b in bounds)] for i, name in enumerate(("95% from", "95% to"))]
-    return Table("PAN's measures", ["group", "cases", *columns], rows, [_ONE_CLASS] * bool(shares))
+    notes = [_ONE_CLASS] * bool(shares) + [_PAIR_LENGTH] * bool(lengths and truth.is_pairs)
+    return Table("PAN's measures", ["group", "cases", *columns], rows, notes)
 
 
 def _operating_points(analysis: Mapping[str, Any], is_pairs: bool) -> Table:
@@ -54,12 +57,25 @@ def _operating_points(analysis: Mapping[str, Any], is_pairs: bool) -> Table:
     return Table(f"At {rate}", [*header, "note"], rows, [note])
 
 
-def tables(truth: Truth, p: np.ndarray, analysis: Mapping[str, Any]) -> dict[str, Table]:
-    return {"measures": _measures(truth, p, analysis), "thresholds": _operating_points(analysis, truth.is_pairs)}
+def tables(
+    truth: Truth, p: np.ndarray, analysis: Mapping[str, Any], lengths: Mapping[str, np.ndarray]
+) -> dict[str, Table]:
+    return {
+        "measures": _measures(truth, p, analysis, lengths),
+        "thresholds": _operating_points(analysis, truth.is_pairs),
+    }
+
+
+def comparison_table(comparison: Mapping[str, Mapping[str, Any]], answers: Path, other: Path) -> Table:
+    rows: list[list[Any]] = [
+        [key, Estimate(row["difference"], None if row["low"] is None else (row["low"], row["high"])), row["p"]]
+        for key, row in comparison.items()
+    ]
+    return Table(f"Paired differences: {answers} minus {other}", ["measure", "difference", "p"], rows)
 
 
 def output_files(folder: Path) -> list[Path]:
-    return exhibit_files(folder, "evaluation", ("measures", "thresholds"), ("roc", "calibration"))
+    return exhibit_files(folder, "evaluation", ("measures", "thresholds", "comparison"), ("roc", "calibration"))
 
 
 def write(folder: Path, found: Mapping[str, Table], truth: Truth, p: np.ndarray, signed: str) -> None:
