@@ -1,5 +1,9 @@
 """Paragraphs that stand, in a document's extracted text, for what it had that cannot be judged."""
 
+import re
+
+PATTERN = re.compile(r"\[(?:Hidden text: (?P<hidden>\d{1,9})|Picture: room for about (?P<picture>\d{1,9})) words?\]")
+
 
 def _words(count: int) -> str:
     return f"{count} word{'s' * (count != 1)}"

@@ -3,6 +3,8 @@
 from ..capitals import ordinary_case
 from ..mapped import Mapped
 from ..vocabulary import Vocabulary
+from .body import around_body, words_in_sentences
+from .cells import around_sentences
 from .code import mark_code
 from .labels import mark_labels
 from .lines import Cut, Part, Reason, find_margin, lines_of, paragraphs_of
@@ -12,7 +14,7 @@ from .quotations import mark_indented_quotations, mark_quoted_lines
 from .references import mark_references
 from .tables import mark_contents, mark_tables
 
-__all__ = ["Cut", "Part", "Reason", "merged", "not_prose"]
+__all__ = ["Cut", "Part", "Reason", "around_body", "around_sentences", "merged", "not_prose", "words_in_sentences"]
 
 
 def _blanked(text: str, parts: list[Part]) -> str:

@@ -2,7 +2,7 @@
 
 import regex
 
-from .lines import Line, Reason, leave_out, runs
+from .lines import Line, Piece, Reason, leave_out, lines_of, runs
 
 _CODE = regex.compile(
     r"""(?x)
@@ -29,6 +29,13 @@ def _is_code(line: Line) -> bool:
     if line.reason or len(line.text) > _LONGEST or line.is_caseless or not _CODE.match(line.text):
         return False
     return not _SEVEN_WORDS.search(_STRING.sub("", line.text)) and not (line.text[-1] == "." and line.is_worded)
+
+
+def is_listing(block: Piece) -> bool:
+    """Whether lines between fences are mostly code and its comments, or else have no sign of a sentence."""
+    lines = lines_of(block.text)
+    code = sum(line.size for line in lines if _is_code(line) or (_COMMENT.match(line.text) and line.text[0] != "*"))
+    return 2 * code > block.size or not (block.is_closed or block.has_sentences or _SEVEN_WORDS.search(block.text))
 
 
 def mark_code(lines: list[Line]) -> None:

@@ -41,7 +41,12 @@ class Reason(StrEnum):
     PAGE_NUMBER = "page number"
     LINE_NUMBER = "line number"
     RUNNING_HEAD = "running head"
+    FOOTER = "header or footer"
     CITATION = "citation"
+    CUE = "subtitle cue"
+    COLUMNS = "text in columns"
+    HIDDEN = "hidden text"
+    PICTURE = "picture"
 
 
 class Part(NamedTuple):
@@ -60,9 +65,10 @@ class Cut(NamedTuple):
 
 
 class Piece:
-    """A line or a paragraph, without the white space around it."""
+    """A line, a paragraph or a cell, without the white space around it."""
 
-    text: str
+    def __init__(self, text: str) -> None:
+        self.text = text
 
     @cached_property
     def size(self) -> int:
@@ -100,6 +106,11 @@ class Piece:
     @cached_property
     def has_sentence(self) -> bool:
         return self.is_closed or self.size > 25 or self.has_sentences
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether it has words enough for a sentence, as a label or a figure has not."""
+        return self.size >= (5 if self.is_closed else 12) and self.is_worded
 
 
 @dataclass

@@ -5,8 +5,9 @@ import regex
 from .lines import Part, Reason
 
 _ELEMENTS = {
-    **dict.fromkeys(["script", "style", "pre"], Reason.CODE),
-    **dict.fromkeys(["head", "nav", "header", "footer", "svg"], Reason.MARKUP),
+    **dict.fromkeys(["script", "style", "head", "svg"], Reason.MARKUP),
+    **dict.fromkeys(["nav", "header", "footer"], Reason.FOOTER),
+    "pre": Reason.CODE,
     "table": Reason.TABLE,
     "blockquote": Reason.QUOTATION,
 }
@@ -17,11 +18,14 @@ _ENVIRONMENTS = {
     "titlepage": Reason.TITLE_PAGE,
     "thebibliography": Reason.REFERENCES,
 }
-_TAGS = "html|body|main|article|section|div|span|p|a|b|i|u|em|strong|img|font|meta|link|li|ul|ol|hr|br|h[1-6]|sup|sub"
+_TAGS = (
+    "html|body|main|article|section|div|span|p|a|b|i|u|em|strong|img|font|meta|link|li|ul|ol|hr|br|h[1-6]|sup|sub"
+    "|table|thead|tbody|t[dhr]|ins|mark|details|summary"
+)
 _SIGN = regex.compile(r"[`~<\\]")
 _OPENING = regex.compile(
     r"(?<=(?:\A|[\r\n])[ \t]{0,12})(?P<fence>```|~~~)(?=[`~]{0,9}+[^`~\r\n]{0,80}[\r\n])"
-    rf"|(?P<comment><!--)|<(?P<element>{'|'.join(_ELEMENTS)})(?: [^<>]{{0,300}})?>"
+    rf"|<(?P<element>{'|'.join(_ELEMENTS)})(?: [^<>]{{0,300}})?>"
     rf"|\\begin\{{(?P<environment>{'|'.join(_ENVIRONMENTS)})\}}"
     rf"|</?(?:{_TAGS})(?: [\w-]{{1,30}}=[^<>]{{1,300}})?/?>|<!(?i:doctype)[^<>]{{0,200}}>"
 )
@@ -55,7 +59,7 @@ def marked_up(text: str) -> list[Part]:
         elif found["fence"]:
             closing, reason = found["fence"], Reason.CODE
         else:
-            closing, reason = "-->" if found["comment"] else "", Reason.MARKUP
+            closing, reason = "", Reason.MARKUP
         done = found.end()
         while found["fence"] and text[done] == closing[0]:
             done += 1

@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import regex
 
-from .lines import Line, Reason, leave_out, runs
+from .lines import Line, Piece, Reason, leave_out, runs
 
 _LEADER = regex.compile(r"(?r)(?:[.·_-] ?){4}\s{0,9}(?:p\. ?)?(?:\d{1,4}|[ivxlc]{1,6})")
 _PAGE = regex.compile(r"(?r)[\p{L}?)][\s.,:·_|–—-]{1,99}(?:p\. ?|page )?(\d{1,3}|[ivx]{1,5})")
 _ANCHOR = regex.compile(r"(?:[-*+]|[\d.]{1,8})? ?\[[^\[\]]{1,150}\]\(#[^()]{0,150}\)")
 _RULED = regex.compile(r"[|│║┃].*[|│║┃]|[+┌├└╔╠╚][-=+─═┬┼┴╦╬╩]{4}.*|:?-{2,}+:? ?\|[-:| ]*+")
 _SEPARATORS = [regex.compile(pattern) for pattern in (r"\t++", r" \| ", r" & ", r",(?=\S)(?!\d{3}[^\d,.])", r";(?=\S)")]
+_CELL_BORDER = regex.compile(r"\t| \| ")
 _GAP = regex.compile(r" {2,}+")
 _NUMBER = regex.compile(r"(?<!\S)[-+(<$£€±]{0,2}\d[\d.,:/%)-]*+(?!\S)")
 _LONGEST_ENTRY = 20  # words
@@ -32,11 +33,18 @@ def mark_contents(lines: list[Line]) -> None:
             leave_out(lines[start:end], Reason.CONTENTS)
 
 
+def _has_prose_cell(line: Line) -> bool:
+    cells = _CELL_BORDER.split(line.text[len(line.item) :])
+    return len(cells) > 1 and any(Piece(cell.strip()).is_prose for cell in cells)
+
+
 def _separators(line: Line) -> tuple[int, int] | None:
-    """Which separator parts the line into short cells, and how often."""
+    """Which separator parts the line into cells, and how often. Only tabs and bars part long ones."""
     body = line.text[len(line.item) :]
     for i, separator in enumerate(_SEPARATORS):
         count = len(separator.findall(body))
+        if count and i < 2 and _has_prose_cell(line):
+            return i, count
         if count and line.size <= (12 if i < 2 else 4) * (count + 1) and not line.is_caseless:
             return None if line.is_closed and (count == 1 or i > 1) else (i, count)
     return None
@@ -60,11 +68,14 @@ def _is_numeric(line: Line) -> bool:
 
 
 def mark_tables(lines: list[Line]) -> None:
-    for start, end in runs(lines, lambda line: len(line.text) < 5000 and bool(_RULED.fullmatch(line.text))):
-        if end - start > 1:
-            leave_out(lines[start:end], Reason.TABLE)
+    if any(end - start > 1 for start, end in runs(lines, lambda line: bool(_RULED.fullmatch(line.text)))):
+        # A cell's line breaks cut its row into several lines.
+        leave_out(
+            (line for line in lines if _RULED.fullmatch(line.text) or "|" in line.text[0] + line.text[-1]), Reason.TABLE
+        )
     for start, end in runs(lines, _separators):
-        if end - start >= (2 if _separators(lines[start]) in [(0, n) for n in range(2, 99)] else 3):
+        is_plain = _separators(lines[start]) in [(0, n) for n in range(2, 99)] or _has_prose_cell(lines[end - 1])
+        if end - start >= (2 if is_plain else 3):
             leave_out(lines[start:end], Reason.TABLE)
     for start, end in runs(lines, lambda line: "  " in line.text and line.size <= _LONGEST_ENTRY):
         for i in range(start, end - 2):

@@ -1,0 +1,73 @@
+"""What a text holds but does not show: comments, and elements that HTML hides."""
+
+from collections.abc import Iterator
+
+import regex
+
+from . import placeholders
+from .layout import Cut, Reason
+from .words import WORD
+
+_STYLE = (
+    r"display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|font-size: ?[0-3](?:\.\d+)?p[tx]"
+    r"|(?<![-\w])color[:=] ?[\"']?(?:transparent|(?<!background[^<>]*)(?:white|#fff|#ffffff)\b(?![^<>]*background))"
+)
+_OPENING = regex.compile(
+    # In a listing, all is shown.
+    r"(?:(?<![^\r\n])[ \t]{0,12}+(?P<fence>`{3,12}+|~{3,12}+)(?s:.*?)(?P=fence)|`[^`\r\n]{1,300}+`)(*SKIP)(*FAIL)"
+    r"|(?P<comment><!--|\{>>)"
+    rf"|(?i:<(?P<element>del|template|\w{{1,12}}+(?=[^<>]{{0,300}}?(?:{_STYLE}|(?<!=\"[^\"]*) hidden[ =>])))\b[^<>]*+>)"
+    # Markdown's comment is a link's definition that nothing uses.
+    r"""|(?<![^\r\n]) {0,3}\[[^\[\]\r\n]{1,20}\]: ?(?:#|<>) (?:\((?:[^()]|\([^()]*+\))*+\)|"[^"]*+"|'[^']*+')"""
+)
+_CLOSINGS = {"<!--": "-->", "{>>": "<<}"}
+_ANCHOR = regex.compile(r"\[[a-z]{1,2}\]")
+_TAG = regex.compile(r"<[^<>!]*+>|<!--|-->|\A *\[[^\[\]]*+\]:")
+
+
+def _end(text: str, opening: regex.Match[str]) -> int | None:
+    if comment := opening["comment"]:
+        end = text.find(_CLOSINGS[comment], opening.end())
+        return end + len(_CLOSINGS[comment]) if end >= 0 else None
+    if not (name := opening["element"]):
+        return opening.end()
+    depth = 0
+    for tag in regex.finditer(rf"(?i)<(/?){name}\b[^<>]*+>", text, pos=opening.start()):
+        if not (depth := depth + (-1 if tag[1] else 1)):
+            return tag.end()
+    return None
+
+
+def hidden(text: str) -> Iterator[Cut]:
+    """An opening that is never closed hides nothing."""
+    done, unclosed = 0, set()
+    while ("<" in text or "]:" in text or "{>>" in text) and (found := _OPENING.search(text, done)):
+        done, kind = found.end(), found["comment"] or found["element"]
+        if kind not in unclosed and (end := _end(text, found)):
+            yield Cut(found.start(), done := end, Reason.HIDDEN)
+        else:
+            unclosed.add(kind)
+
+
+def margin_notes(text: str) -> Iterator[Cut]:
+    """Google Docs saves comments as the last lines, each after the letter that marks its place."""
+    start = text.rfind("\n[a]") + 1
+    lines = text[start:].strip().splitlines() if start else []
+    anchors = {line[: line.find("]") + 1] for line in lines if line}
+    if lines and all(map(_ANCHOR.fullmatch, anchors)) and "[a]" in text[:start]:
+        places = (found for found in _ANCHOR.finditer(text, 0, start) if found[0] in anchors)
+        yield from (Cut(*found.span(), Reason.MARKUP) for found in places)
+        yield Cut(start, len(text), Reason.HIDDEN)
+
+
+def told(text: str) -> Iterator[Cut]:
+    """The placeholders by which a file's reader tells of hidden text and of pictures."""
+    for found in placeholders.PATTERN.finditer(text):
+        yield Cut(*found.span(), Reason.HIDDEN if found["hidden"] else Reason.PICTURE, " ")
+
+
+def words_in(part: str) -> int:
+    """Of a part that is hidden, or that is a placeholder."""
+    if found := placeholders.PATTERN.fullmatch(part):
+        return int(found["hidden"] or found["picture"])
+    return sum(any(map(str.isalnum, word)) for word in WORD.findall(_TAG.sub(" ", part)))
