@@ -17,6 +17,7 @@ from pan_detector.report.evidence_finding import finding
 from pan_detector.report.evidence_page import evidence_page
 from pan_detector.report.evidence_pieces import in_whole_words
 from pan_detector.report.evidence_text import print_explanation
+from pan_detector.text import placeholders
 from pan_detector.text.marks import Passage, Span
 from pan_detector.text.words import letters_and_digits
 
@@ -168,6 +169,8 @@ def test_a_pair_stands_side_by_side_and_prints_one_after_the_other(page, mixed):
         ("hhuhh", {"verdict": "machine"}, ["though no one passage does", "about 4 in 1,000 human-written texts"]),
         ("hhuhh", {"verdict": "human"}, ["reads as human-written, with one passage in doubt.", "not proof"]),
         ("hhhhh", {"words": 40}, ["It is unclear", "With only 40 words, this text is too short to judge well."]),
+        ("hhhhh", {"unjudged_share": 0.35}, ["About a third of this text was not judged", "neither clears the author"]),
+        ("hhmhh", {"unjudged_share": 0.35}, ["About a quarter of the judged text reads as machine-written"]),
         ("hhhhh", {"notices": ["It seems to be Welsh."]}, ["It seems to be Welsh."]),
     ],
 )
@@ -225,6 +228,15 @@ def test_an_odd_text_is_explained(tiny_model, text):
     found = Detector.load(tiny_model).explain(text)
     assert (found.verdict, found.p_machine) == ("unsure", 0.5)
     assert "fewer than 10 words" in evidence_page({"odd": found}).encode().decode()
+
+
+def test_a_text_of_which_much_was_not_judged_is_not_cleared(tiny_model):
+    found = Detector.load(tiny_model).explain(f"{CASUAL}\n\n{placeholders.picture(900)}\n\n<!-- {FORMAL} -->")
+    assert (found.verdict != "human", found.unjudged_share > 0.9) == (True, True)
+    header = evidence_page({"scan": found}).partition("</header>")[0]
+    assert "about 900 words in pictures" in header
+    assert "that no reader sees" in header
+    assert "Nothing here calls for action" not in header
 
 
 def test_quotes_appear_once_the_corpus_is_there(detector, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..results import Explanation
+from ..text.normalise import MUCH_UNJUDGED
 
 _SHORT = 100  # words
 _JARGON = re.compile("span|signal|datastore|neighbour|probability")  # a notice without these is for every reader
@@ -36,6 +37,10 @@ _ADVICE = {
         "reworded often passes as human."
     ),
 }
+_ADVICE_ON_THE_REST = (
+    "This result neither clears the author nor counts against them. Read the parts that were not judged. If they are "
+    "meant as the author's own words, check them by themselves, as plain text."
+)
 
 
 @dataclass(frozen=True)
@@ -79,14 +84,23 @@ def _reliability(e: Explanation, marked: int) -> str:
     return f"The detector is set to avoid false alarms, so it misses some machine writing. {whole}"
 
 
+def _in_words(share: float) -> str:
+    return _SHARES[min(_SHARES, key=lambda near: abs(near - share))]
+
+
 def _headline(e: Explanation, marked: int) -> str:
+    is_partial = e.unjudged_share >= MUCH_UNJUDGED
+    text = "the judged text" if is_partial else "this text"
     if marked:
-        share = _SHARES[min(_SHARES, key=lambda share: abs(share - e.machine_share))]
         if len(e.passages) == 1:
-            return "This text reads as machine-written throughout."
-        return f"{share} of this text reads as machine-written: {_passages(marked)}."
+            return f"{text.capitalize()} reads as machine-written throughout."
+        return f"{_in_words(e.machine_share)} of {text} reads as machine-written: {_passages(marked)}."
     if e.verdict == "machine":
-        return f"Taken whole, this text reads as machine-written{', though no one passage does' * bool(e.passages)}."
+        return f"Taken whole, {text} reads as machine-written{', though no one passage does' * bool(e.passages)}."
+    if is_partial:
+        return f"{_in_words(e.unjudged_share)} of this text was not judged, so it is unclear who wrote it."
+    if not e.contributions:
+        return "This text is too short to judge."
     if e.verdict == "human":
         unsure = sum(passage.verdict == "unsure" for passage in e.passages)
         return f"This text reads as human-written{f', with {_passages(unsure)} in doubt' * bool(unsure)}."
@@ -98,16 +112,18 @@ def finding(e: Explanation) -> Finding:
     kind, is_scored = "machine" if marked else e.verdict, bool(e.contributions)
     cautions = [notice for notice in e.notices if not _JARGON.search(notice)]
     if is_scored and e.words < _SHORT:
-        cautions.insert(0, f"With only {e.words} words, this text is too short to judge well.")
+        cautions.insert(
+            0, f"With only {e.words} words{' judged' * bool(e.unjudged_share)}, this text is too short to judge well."
+        )
     if is_scored and not e.passages:
         cautions.append("This model judges a text only as a whole, so it cannot point to machine-written passages.")
         cautions += [f"The finding {found}." for found in _READ_IN_PART.findall(" ".join(e.notices))]
     return Finding(
         kind=kind,
-        headline=_headline(e, marked) if is_scored else "This text is too short to judge.",
+        headline=_headline(e, marked),
         cautions=cautions,
         reliability=_reliability(e, marked) if is_scored else "",
-        advice=_ADVICE[kind],
+        advice=_ADVICE_ON_THE_REST if kind != "machine" and e.unjudged_share >= MUCH_UNJUDGED else _ADVICE[kind],
         technical=[notice for notice in e.notices if _JARGON.search(notice)],
     )
 
