@@ -8,6 +8,7 @@ import regex
 
 from .layout import Cut, Reason
 from .vocabulary import Vocabulary
+from .words import has_any
 
 _NUMBERS = r"[1-9]\d{0,2}+(?: ?[,;-] ?[1-9]\d{0,2}+)*+"
 _YEAR = r"(?:(?:\[?\d{4}[/\]] ?)?(?:1[5-9]|20)\d\d(?:[a-z](?:, ?[a-z]\b)*+)?\b|n\. ?d\.?|no date|in press|forthcoming)"
@@ -68,7 +69,7 @@ _MARK = regex.compile(
     r"|<sup\b[^<>]{0,200}>(?:<[^<>]{1,200}>|[\d\[\](), –-]){1,24}?</sup>)"
     r"|(?<=\S)\s?(?:\[\^[\w-]{1,30}\](?!:)|\[\[?\d{1,3}\]?\]\((?:http|#)[^()\s]{0,500}\))"
 )
-_MARK_SIGN = regex.compile(r"[⁰¹²³⁴-⁹†]|<sup|\[\^|\]\(")
+_MARK_SIGNS = [*"⁰¹²³⁴⁵⁶⁷⁸⁹†", "<sup", "[^", "]("]
 _TAKES_A_MARK = regex.compile(r"""(?r)(?:\p{L}{2}|\b(?:19|20)\d\d|[%"”’])[)*_]{0,3}|[.,;:!?]\)?""")
 _TAKES_A_POWER = regex.compile(r"(?r)(?i)\b(?:[kcmdn]m|ft|in|mi|yd|ms|mc|sec|chi|sin|cos|tan|met(?:er|re)s?|miles?)")
 _POWER = regex.compile(r"[²³]|<sup>[23]</sup>")
@@ -82,7 +83,7 @@ class _Form(Enum):
 
 def note_marks(text: str) -> Iterator[Cut]:
     """Raised or linked numbers, in a text that has not been normalised yet. Powers stay."""
-    if not _MARK_SIGN.search(text):
+    if not has_any(text, _MARK_SIGNS):
         return
     done = -1
     for found in _MARK.finditer(text):

@@ -1,6 +1,7 @@
 """Joining the words that were broken at the end of a line."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -8,10 +9,12 @@ import regex
 
 from .mapped import Edit
 from .vocabulary import Vocabulary, ranks
+from .words import is_plain
 
 _BREAK = regex.compile(
     r"(?<=[\p{L}\d])(?:[-‐‑–](?:[^\S\r\n]*[\r\n\f][\s>]*| )| -[^\S\r\n]*[\r\n\f]\s*)(?=([\p{L}\d]{1,30}))"
 )
+_OPEN_HYPHEN = re.compile(r"[-‐‑–]\s")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\d]{1,30}")
 _WORD = regex.compile(r"[\p{L}\d]+")
 _COMPOUND = regex.compile(r"(?<![\p{L}\d])[\p{L}\d]{1,30}-[\p{L}\d]{1,30}")
@@ -39,8 +42,8 @@ def unbreak(text: str, vocabulary: Vocabulary, is_soft: Callable[[int], bool]) -
 
     `is_soft` says whether the hyphen at a position was written as a soft one.
     """
-    edits: list[Edit] = [] if text.isascii() else [(*m.span(), "") for m in _UNSPACED_BREAK.finditer(text)]
-    breaks = list(_BREAK.finditer(text))
+    edits: list[Edit] = [] if is_plain(text) else [(*m.span(), "") for m in _UNSPACED_BREAK.finditer(text)]
+    breaks = list(_BREAK.finditer(text)) if _OPEN_HYPHEN.search(text) else []
     if not breaks:
         return edits
     words, compounds = (Counter(_WORD.findall(text.lower())), Counter(_COMPOUND.findall(text.lower(), overlapped=True)))

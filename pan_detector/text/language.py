@@ -14,9 +14,11 @@ if TYPE_CHECKING:
 _WORD = regex.compile(r"\p{L}+")
 _NOT_LATIN = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 # Common in English, and no common word of another language.
-_ENGLISH = regex.compile(
-    r"\b(?:the|and|that|with|this|which|from|they|their|have|has|were|been|would|could|should|not|you|your|it|its|she"
-    r"|his|what|when|there|these|those|because|about|than|our|who|how|into)\b"
+_ENGLISH = frozenset(
+    _WORD.findall(
+        "the and that with this which from they their have has were been would could should not you your it its she "
+        "his what when there these those because about than our who how into"
+    )
 )
 _PLAINLY_ENGLISH = 0.1  # the share of those words
 _SURE = 0.9
@@ -38,8 +40,8 @@ def language(text: str) -> str | None:
     """An ISO 639 code: `en`, or the likeliest language of a text that is clearly not English. Otherwise None."""
     sample = text[:1000].lower()
     words = _WORD.findall(sample)
-    is_latin = 3 * len(_NOT_LATIN.findall(sample)) <= sum(map(len, words))
-    english = _ENGLISH.findall(sample)
+    is_latin = sample.isascii() or 3 * len(_NOT_LATIN.findall(sample)) <= sum(map(len, words))
+    english = [word for word in words if word in _ENGLISH]
     if is_latin and len(set(english)) > 1 and len(english) >= _PLAINLY_ENGLISH * len(words):
         return "en"
     ranking = dict(_identifier().rank(sample))

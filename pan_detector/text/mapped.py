@@ -47,6 +47,10 @@ class Mapped:
             text, np.concatenate([*starts, self.starts[copied:]]), np.concatenate([*ends, self.ends[copied:]])
         )
 
+    def strip(self) -> Mapped:
+        kept = slice(len(self.text) - len(self.text.lstrip(" ")), len(self.text.rstrip(" ")))
+        return Mapped(self.text[kept], self.starts[kept], self.ends[kept])
+
     def sub(self, pattern: regex.Pattern[str], new: str | Callable[[str], str]) -> Mapped:
         """Replace each match by `new`, or by `new(match)`."""
         found = ((m, new if isinstance(new, str) else new(m[0])) for m in pattern.finditer(self.text))

@@ -10,6 +10,7 @@ import regex
 from .mapped import Edit, Mapped
 from .scripts import fold
 from .swaps import unswap
+from .words import has_any, is_plain
 
 MUCH_UNJUDGED = 0.25  # from this share on, the rest of a text cannot clear it
 
@@ -25,23 +26,25 @@ _TAG = regex.compile(r"</?(?:br|p|div|li|ul|ol|h[1-6]) ?/?>|\\n(?![a-z])", regex
 _CLUSTER = regex.compile(r"\P{M}?\p{M}{1,30}|\p{Hangul}{2,30}|[^\x00-\x7f]")
 _STYLED = regex.compile(r"[\U0001d400-\U0001d7ff\uff01-\uff5e]")
 
+# A pattern, its replacement, and signs of which a plain text must have one to match it.
 _LAYOUT = [
-    (regex.compile(pattern, regex.MULTILINE), new)
-    for pattern, new in [
-        (r"[\r\v\f\x1c-\x1f\x85\u2028\u2029]", "\n"),
-        (r"[^\S\n]{2,}|[^\S\n ]|\u2800+", " "),
+    (regex.compile(pattern, regex.MULTILINE), new, signs)
+    for pattern, new, signs in [
+        (r"[\r\v\f\x1c-\x1f\x85\u2028\u2029]", "\n", ["\r"]),
+        (r"[^\S\n]{2,}|[^\S\n ]|\u2800+", " ", ["  ", "\t"]),
         # Markdown: fences and rules, line markers, links, emphasis.
-        (r"^ ?(?:```\w*|[-=_*]{3,}) ?$", ""),
-        (r"^ ?(?:(?:#{1,6}|[-*+•◦▪·]|>+) ){1,8}", ""),
-        (r"!?\[(?=[^\[\]\n]{1,200}\]\((?:http|/|#)[^()\s]{0,500}\))|\]\((?:http|/|#)[^()\s]{0,500}\)", ""),
-        (r"\*{2,}|_{2,}|~~|(?<![\w*])[*_](?=[^\s*_])|(?<=[^\s*_])[*_](?![\w*])|(?<=\s)#{2,6}(?= )", ""),
-        (r"(?<=\d)[º°o]/[₀0O]", "%"),  # UTS #39's prototype of the sign
-        (r"[‘’‚‛′`´ʼ]", "'"),
-        (r"[“”„‟″«»]|''", '"'),
-        (r"[‐‑‒–−]", "-"),
-        (r"[—―]+|-{2,}", " - "),
-        (r"\s{2,}|\n", " "),
-        (r"\A | \Z| (?=[,.;:!?]+(?: |\Z))", ""),
+        (r"^ ?(?:```\w*|[-=_*]{3,}) ?$", "", ["`", "--", "=", "_", "*"]),
+        (r"^ ?(?:(?:#{1,6}|[-*+•◦▪·]|>+) ){1,8}", "", ["#", "- ", "*", "+", ">"]),
+        (r"!?\[(?=[^\[\]\n]{1,200}\]\((?:http|/|#)[^()\s]{0,500}\))|\]\((?:http|/|#)[^()\s]{0,500}\)", "", ["]("]),
+        (r"\*{2,}|_{2,}|~~|(?<![\w*])[*_](?=[^\s*_])|(?<=[^\s*_])[*_](?![\w*])|(?<=\s)#{2,6}(?= )", "", "*_~#"),
+        (r"(?<=\d)[º°o]/[₀0O]", "%", ["o/"]),  # UTS #39's prototype of the sign
+        (r"[‘’‚‛′`´ʼ]", "'", "‘’`"),
+        (r"[“”„‟″«»]|''", '"', ["“", "”", "''"]),
+        (r"[‐‑‒–−]", "-", "–"),
+        (r"[—―]+|-{2,}", " - ", ["—", "--"]),
+        (r"\n\s*", " ", "\n"),
+        (r"  +", " ", ["  "]),
+        (r" (?=[,.;:!?]+(?: |\Z))", "", [" " + mark for mark in ",.;:!?"]),
     ]
 ]
 
@@ -88,23 +91,28 @@ def undisguise(mapped: Mapped, vocabulary: Mapping[str, int] | None = None) -> N
         disguises.extend(mapped.origin(start, end) for start, end, _ in edits)
         return mapped.edit(edits)
 
-    if not mapped.text.isascii():
+    plain = is_plain(mapped.text)
+    if not plain:
         disguises += [mapped.origin(*run) for run in _hidden_in_words(mapped.text)]
         mapped = mapped.sub(_INVISIBLE, "")
         if _MOJIBAKE_LEAD.search(mapped.text):
             import ftfy
 
             mapped = mapped.sub(_NON_ASCII_WORD, ftfy.fix_encoding)
-    mapped = mapped.sub(_ENTITY, html.unescape).sub(_TAG, "\n").sub(_CONTROL, "")
+    if has_any(mapped.text, "&<\\"):
+        mapped = mapped.sub(_ENTITY, html.unescape).sub(_TAG, "\n")
+        plain = is_plain(mapped.text)
     disguised = False
-    if not mapped.text.isascii():
-        mapped = mapped.sub(_INVISIBLE, "")
+    if not plain:
+        mapped = mapped.sub(_CONTROL, "").sub(_INVISIBLE, "")
         # A text set wholly in bold or wide letters means what NFKC says, not what it resembles.
         if 2 * len(_STYLED.findall(mapped.text)) > len(mapped.text):
             mapped = mapped.sub(_STYLED, _nfkc)
         # Folding comes first, since NFKC turns some look-alikes into other letters; and again for those it uncovers.
         edits, disguised = fold(mapped.text)
-        mapped = undo(edits).sub(_CLUSTER, _nfkc)
+        mapped = undo(edits)
+        if not unicodedata.is_normalized("NFKC", mapped.text):
+            mapped = mapped.sub(_CLUSTER, _nfkc)
         mapped = undo(fold(mapped.text, disguised)[0])
     if vocabulary is not None:
         mapped = undo(unswap(mapped.text, vocabulary, disguised))
@@ -113,9 +121,11 @@ def undisguise(mapped: Mapped, vocabulary: Mapping[str, int] | None = None) -> N
 
 def one_line(mapped: Mapped) -> Mapped:
     """Without Markdown, and with one kind of space, quotation mark and dash."""
-    for pattern, new in _LAYOUT:
-        mapped = mapped.sub(pattern, new)
-    return mapped
+    plain = is_plain(mapped.text)
+    for pattern, new, signs in _LAYOUT:
+        if not plain or has_any(mapped.text, signs):
+            mapped = mapped.sub(pattern, new)
+    return mapped.strip()
 
 
 def normalise(text: str, vocabulary: Mapping[str, int] | None = None) -> Normalised:

@@ -17,6 +17,7 @@ _FIXED = {"l": "I", "rn": "m", "ll": "ll", "|": "|"}
 _DIGITS = str.maketrans("lO", "10")
 _READINGS = {"rn": ("rn", "m"), "l": ("l", "I"), "I": ("I", "l"), "1": ("1", "l"), "|": ("l",), "0": ("0", "O")}
 _MOST_READINGS = 256
+_FEWEST_SWAPS = 2
 
 
 def _is_odd(word: str) -> bool:
@@ -61,21 +62,25 @@ def _best_reading(word: str, vocabulary: Mapping[str, int], seen: Counter[str]) 
     return min(_readings(word), key=unlikeliness)
 
 
-def _proves_swaps(word: str, vocabulary: Mapping[str, int], seen: Counter[str]) -> bool:
-    """Whether an unknown word is a known one of some length, with a swap."""
-    if _is_known(word, vocabulary) or not _SWAPPED.search(word):
-        return False
-    if not any(_is_known(reading, vocabulary) for reading in _readings(word)):
-        return False
-    best = _best_reading(word, vocabulary, seen)
-    return len(best) > 3 and _is_known(best, vocabulary)
+def _is_telling(reading: str, vocabulary: Mapping[str, int]) -> bool:
+    return len(reading) > 3 and _is_known(reading, vocabulary)
+
+
+def _suspects(text: str, vocabulary: Mapping[str, int]) -> list[str]:
+    """The unknown words that may be known ones of some length, with a swap."""
+    bare = set(text.replace(",", " ").replace(".", " ").split())
+    unusual = " ".join([word for word in bare if not (word in vocabulary and word.isalpha())])
+    words = (word for word in set(_WORD.findall(unusual)) if not _is_known(word, vocabulary) and _SWAPPED.search(word))
+    return [word for word in words if any(_is_telling(reading, vocabulary) for reading in _readings(word))]
 
 
 def unswap(text: str, vocabulary: Mapping[str, int], disguised: bool) -> list[Edit]:
     """Edits that undo the swaps. Honest text has odd words too, so it takes several, or a disguise already found."""
+    if len(suspects := _suspects(text, vocabulary)) < _FEWEST_SWAPS and not disguised:
+        return []
     seen = Counter(_WORD.findall(text))
-    needed = max(2, 0.005 * min(seen.total(), 1000))
-    if not disguised and sum(_proves_swaps(word, vocabulary, seen) for word in seen) < needed:
+    proven = sum(_is_telling(_best_reading(word, vocabulary, seen), vocabulary) for word in suspects)
+    if proven < max(_FEWEST_SWAPS, 0.005 * min(seen.total(), 1000)) and not disguised:
         return []
     readings = {word: _best_reading(word, vocabulary, seen) for word in seen if _SWAPPED.search(word)}
     edits = []

@@ -1,6 +1,8 @@
 """Counting and cutting by words."""
 
 import hashlib
+import re
+from collections.abc import Iterable
 from itertools import islice
 
 import regex
@@ -11,10 +13,21 @@ WORD = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 SENTENCE_BREAK = regex.compile(r"""(?<=[.!?]["')]?) (?=["'(]?\p{Lu})""")
 _SURROGATE = regex.compile(r"\p{Cs}")
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{N}]+")
+_UNUSUAL = re.compile(r"[^\t\n\r -~‘’“”–—]")
+
+
+def is_plain(text: str) -> bool:
+    """Whether it has only printable ASCII, curly quotation marks and dashes. Many passes can then be spared."""
+    return not _UNUSUAL.search(text)
+
+
+def has_any(text: str, signs: Iterable[str]) -> bool:
+    """Far quicker than a pattern's search, so it guards those that mostly find nothing."""
+    return any(map(text.__contains__, signs))
 
 
 def count_words(text: str) -> int:
-    return len(WORD.findall(text))
+    return len(text.split() if is_plain(text) else WORD.findall(text))
 
 
 def first_words(text: str, count: int) -> str:

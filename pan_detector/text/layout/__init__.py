@@ -19,7 +19,7 @@ __all__ = ["Cut", "Part", "Reason", "around_body", "around_sentences", "merged",
 
 def _blanked(text: str, parts: list[Part]) -> str:
     """The text with line breaks in place of the parts, so that positions hold."""
-    return Mapped.of(text).edit((start, end, "\n" * (end - start)) for start, end, _ in parts).text
+    return Mapped.of(text).edit((start, end, "\n" * (end - start)) for start, end, _ in parts).text if parts else text
 
 
 def _by_lines(text: str, vocabulary: Vocabulary) -> list[Part]:

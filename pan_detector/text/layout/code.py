@@ -26,9 +26,9 @@ _LONGEST = 300  # characters
 
 
 def _is_code(line: Line) -> bool:
-    if line.reason or len(line.text) > _LONGEST or line.is_caseless or not _CODE.match(line.text):
+    if line.reason or len(line.text) > _LONGEST or line.is_caseless or _SEVEN_WORDS.search(_STRING.sub("", line.text)):
         return False
-    return not _SEVEN_WORDS.search(_STRING.sub("", line.text)) and not (line.text[-1] == "." and line.is_worded)
+    return bool(_CODE.match(line.text)) and not (line.text[-1] == "." and line.is_worded)
 
 
 def is_listing(block: Piece) -> bool:

@@ -1,7 +1,10 @@
 """Parts that have their own delimiters, and padding."""
 
+import re
+
 import regex
 
+from ..words import has_any
 from .lines import Part, Reason
 
 _ELEMENTS = {
@@ -22,7 +25,6 @@ _TAGS = (
     "html|body|main|article|section|div|span|p|a|b|i|u|em|strong|img|font|meta|link|li|ul|ol|hr|br|h[1-6]|sup|sub"
     "|table|thead|tbody|t[dhr]|ins|mark|details|summary"
 )
-_SIGN = regex.compile(r"[`~<\\]")
 _OPENING = regex.compile(
     r"(?<=(?:\A|[\r\n])[ \t]{0,12})(?P<fence>```|~~~)(?=[`~]{0,9}+[^`~\r\n]{0,80}[\r\n])"
     rf"|<(?P<element>{'|'.join(_ELEMENTS)})(?: [^<>]{{0,300}})?>"
@@ -36,6 +38,7 @@ _FRONT_MATTER = regex.compile(
 _LONG_LINE = regex.compile(r"(?m)^(?![\w-]{1,40} ?[:=])\S[^\r\n]{150}")
 # Many symbols; a long way without a letter; an endless word.
 _PADDING = regex.compile(r"(?<!\P{L})\P{L}{16,}|(?<![!-~])[!-~]{300,}")
+_PADDING_SIGN = re.compile(r"[^A-Za-z][^A-Za-z]{15}")
 _SYMBOLS = regex.compile(r"(?:[^\p{L}\p{N}\p{M}\s][ \t]{0,3}+){16,}+")
 _TAIL = regex.compile(r"""\S{0,4}(?=\s)|[.!?,;:]["'”’)]?(?![.!?,;:])|""")
 _LONGEST_WITHOUT_LETTERS = 100
@@ -48,7 +51,7 @@ def marked_up(text: str) -> list[Part]:
         [Part(front.start(1), front.end(), Reason.FRONT_MATTER)] if front and not _LONG_LINE.search(front[0]) else []
     )
     done = parts[0].end if parts else 0
-    if not _SIGN.search(text):
+    if not has_any(text, "`~<\\"):
         return parts
     unclosed = set()
     while found := _OPENING.search(text, done):
@@ -75,6 +78,8 @@ def marked_up(text: str) -> list[Part]:
 
 def padding(text: str) -> list[Part]:
     """Runs of symbols or digits inside a line. The punctuation of the sentence before them stays."""
+    if not _PADDING_SIGN.search(text) and max(map(len, text.split()), default=0) < 300:
+        return []
     parts = []
     for found in _PADDING.finditer(text):
         start, end = found.span()

@@ -48,12 +48,16 @@ def _evidence(paragraph: Paragraph) -> int:
     return max(signs if author or number or paragraph.size <= _LONGEST_SCRAP else min(signs, 1), 0)
 
 
+def _may_be_entry(paragraph: Paragraph) -> bool:
+    return paragraph.size <= _LONGEST_SCRAP or bool(_NUMBER.match(paragraph.text) or _AUTHOR.match(paragraph.text))
+
+
 def mark_references(paragraphs: list[Paragraph]) -> None:
     """Two entries in a row; or fewer and less regular ones, under a title that announces them."""
-    evidence = [_evidence(paragraph) for paragraph in paragraphs]
-    if not any(evidence):
-        return
     titles = [paragraph.size < 6 and bool(_TITLE.fullmatch(paragraph.text[:60])) for paragraph in paragraphs]
+    if not any(titles) and not any(_may_be_entry(paragraph) and _evidence(paragraph) for paragraph in paragraphs):
+        return
+    evidence = [_evidence(paragraph) for paragraph in paragraphs]
     # An entry may be broken over lines, and so be several short paragraphs.
     scraps = [p.size <= _LONGEST_SCRAP and not p.reason and (not p.is_apart or not p.has_sentence) for p in paragraphs]
     for start, end in runs(list(range(len(paragraphs))), lambda i: bool(evidence[i] or scraps[i] or titles[i])):

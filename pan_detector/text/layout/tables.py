@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import regex
 
+from ..words import has_any
 from .lines import Line, Piece, Reason, leave_out, runs
 
 _LEADER = regex.compile(r"(?r)(?:[.·_-] ?){4}\s{0,9}(?:p\. ?)?(?:\d{1,4}|[ivxlc]{1,6})")
@@ -40,6 +41,8 @@ def _has_prose_cell(line: Line) -> bool:
 
 def _separators(line: Line) -> tuple[int, int] | None:
     """Which separator parts the line into cells, and how often. Only tabs and bars part long ones."""
+    if line.is_closed and not has_any(line.text, "\t|"):
+        return None
     body = line.text[len(line.item) :]
     for i, separator in enumerate(_SEPARATORS):
         count = len(separator.findall(body))
@@ -63,8 +66,8 @@ def _are_aligned(rows: list[Line]) -> bool:
 
 
 def _is_numeric(line: Line) -> bool:
-    numbers = len(_NUMBER.findall(line.text, len(line.item)))
-    return numbers >= 2 and numbers >= len(line.words) and not line.is_caseless and not line.is_closed
+    numbers = 0 if line.is_closed else len(_NUMBER.findall(line.text, len(line.item)))
+    return numbers >= 2 and numbers >= len(line.words) and not line.is_caseless
 
 
 def mark_tables(lines: list[Line]) -> None:
