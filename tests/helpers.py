@@ -30,6 +30,13 @@ def write_lines(path, records):
     return path
 
 
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
 def answers(folder):
     lines = read_lines(folder / "predictions.jsonl")
     return {line["id"]: line.get("label", line.get("is_human")) for line in lines}

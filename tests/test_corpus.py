@@ -73,6 +73,7 @@ def test_a_download_resumes_and_mends(server, tmp_path):
     (tmp_path / name).write_bytes(b"damaged")
     download.download([OUTFOX], url, tmp_path)
     assert asked == [f"/{name}"]
+    assert (tmp_path / f"{name}.previous").read_bytes() == b"damaged"
 
 
 def test_a_busy_server_is_asked_again_for_a_name_with_a_space(server, mirror, tmp_path):

@@ -133,7 +133,7 @@ def test_the_signature_names_the_run_and_is_on_every_file(cli, corpus_file, tmp_
     assert signed.startswith(f"pan-detector:{__version__}|method:{STAND_IN}|combine:difference|answers:")
     assert signed.endswith("|cases:60|fpr:0.01|bootstrap:3|seed:7")
     assert printed.splitlines()[-1] == f"Signature: {signed}"
-    written = [*tmp_path.glob("tables/*"), *tmp_path.glob("plots/*")]
+    written = [*tmp_path.glob("tables/[!.]*"), *tmp_path.glob("plots/[!.]*")]
     assert sorted(path.suffix for path in written) == sorted([".csv", ".tex", ".pdf", ".png"] * 2)
     assert all(signed.encode() in path.read_bytes().replace(b"\\\n", b"") for path in written)
 

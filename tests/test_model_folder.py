@@ -57,7 +57,7 @@ def test_a_damaged_model_is_refused_by_name(cause, tiny_model, corpus_file, cli,
 
 
 def test_loading_a_model_unpickles_nothing(tiny_model, corpus_file, cli, tmp_path, monkeypatch):
-    assert {path.suffix for path in tiny_model.glob("*.*")} <= {
+    assert {path.suffix for path in tiny_model.glob("[!.]*.*")} <= {
         ".json",
         ".jsonl",
         ".safetensors",

@@ -8,7 +8,7 @@ import pytest
 from pan_detector.files.writing import replacing_folder
 from pan_detector.running.journal import open_journal
 
-from .helpers import ROOT, STAND_IN, answers, stand_in, write_lines
+from .helpers import ROOT, STAND_IN, answers, stand_in, write, write_lines
 
 TEXTS = [f"text number {i}" for i in range(100)]
 EXPECTED = dict(enumerate(stand_in(TEXTS)))
@@ -125,19 +125,17 @@ def test_a_folder_is_replaced_only_by_a_complete_one(tmp_path):
     with pytest.raises(KeyboardInterrupt), replacing_folder(folder, ["first"]) as new:
         (new / "second").touch()
         raise KeyboardInterrupt
-    assert os.listdir(folder) == ["first"]
+    assert list(contents(folder)) == ["first"]
 
 
-OURS = ["weights", "stale", "holdout/dataset", "spans", "old/part"]
+OURS = ["weights", "stale", "holdout/dataset", "spans/index", "old/part"]
 THEIRS = {"notes.md": "mine", "holdout/remarks": "mine", "runs/1/log": "mine"}
 
 
 def model_with_notes(folder):
-    ours = dict.fromkeys(["weights", "stale", "holdout/dataset", "spans/index", "old/part"], "old")
-    for name, content in (ours | THEIRS).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content)
-    return folder
+    with replacing_folder(folder, []) as new:
+        write(new, dict.fromkeys(OURS, "old"))
+    return write(folder, THEIRS)
 
 
 def retrain(folder):
@@ -146,17 +144,18 @@ def retrain(folder):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def test_a_replaced_folder_keeps_what_the_user_put_there(tmp_path):
     folder = model_with_notes(tmp_path / "model")
     (folder / "link").symlink_to("nowhere")
     (folder / "empty").mkdir()
+    write(folder, {"stale": "edited", "weights": "edited", "weights.previous": "mine"})
     with replacing_folder(folder, OURS) as new:
-        for name in ("weights", "notes.md"):
-            (new / name).write_text("new")
-    assert contents(folder) == {**THEIRS, "weights": "new", "notes.md": "new", "notes.md.previous": "mine"}
+        write(new, {"weights": "new", "notes.md": "new"})
+    kept = {"notes.md.previous": "mine", "stale.previous": "edited", "weights.previous-2": "edited"}
+    assert contents(folder) == {**THEIRS, **kept, "weights": "new", "notes.md": "new", "weights.previous": "mine"}
     assert (os.readlink(folder / "link"), (folder / "empty").is_dir(), (folder / "old").exists()) == (
         "nowhere",
         True,
@@ -172,7 +171,8 @@ def test_training_over_a_model_keeps_the_users_files_and_clears_a_killed_runs(
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("mine")
     cli("train", corpus_file, "--out", folder, "--preset", tiny_preset, "--holdout", 0.2)
-    found = {path.relative_to(folder) for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"}
+    assert sorted(os.listdir(tmp_path)) == [".model.lock", "model"]
+    found = {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
     ours = {path.relative_to(tiny_model) for path in tiny_model.rglob("*") if path.is_file()}
     assert {path.as_posix() for path in found ^ ours} == {"notes.md", "holdout/remarks"}
     cli("predict", corpus_file, tmp_path / "out", "--model", folder, "--sample", 2)

@@ -116,7 +116,7 @@ def test_the_report(clean, cli, tmp_path):
     row = read_csv(tmp_path / "out/tables/robustness-ranking.csv")[0]
     assert [float(row[f"ranking score{end}"]) for end in ("", " low", " high")] == [good["ranking"], *good["interval"]]
     assert [float(row[GOOD]) for row in read_csv(tmp_path / "out/tables/robustness-sets.csv")] == means
-    assert sorted((tmp_path / "out").glob("[tp]*/*")) == sorted(output_files(tmp_path / "out")[2:])
+    assert sorted((tmp_path / "out").glob("[tp]*/[!.]*")) == sorted(output_files(tmp_path / "out")[2:])
 
 
 def text_set(folder, texts, labels):

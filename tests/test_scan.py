@@ -9,18 +9,11 @@ import pytest
 from pan_detector import Detector, PanDetectorError
 from pan_detector.report.scan_index import index_page, tally
 
-from .helpers import CASUAL, ESSAY, FORMAL, read_lines, synthetic_text, write_lines
+from .helpers import CASUAL, ESSAY, FORMAL, read_lines, synthetic_text, write, write_lines
 from .test_documents import LOCK, PARAGRAPHS, WRITERS, drawn, pdf_of
 
 PLAIN = [("p", text) for text in PARAGRAPHS[:2]]
 KEYS = "id", "verdict", "p_machine", "machine_share", "mixed", "words", "passages", "notices", "problem"
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -189,6 +182,61 @@ def test_what_cannot_be_scanned_is_refused_before_anything_is_written(inbox, tmp
     assert not out.exists()
     scan(inbox, status=2, out=write(out, {"index.html": "mine"}))
     assert [path.read_text() for path in out.iterdir()] == ["mine"]
+
+
+def everything(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def holding(folder, *words):
+    """The files whose name or content has one of the words."""
+    return sorted(name for name, data in everything(folder).items() if any(w in f"{name} {data}" for w in words))
+
+
+def test_a_forgotten_outdir_is_refused(tmp_path, cli, tiny_model):
+    room = write(tmp_path / "class", {"al/a.txt": FORMAL, "bo/b.txt": ESSAY, "cy/draft/c.txt": CASUAL, "di/d.jpg": "?"})
+    before = everything(room)
+    for names in ["al", "cy"], ["al", "bo", "di"], [".", "cy"], ["al/a.txt", "."]:
+        assert "no earlier report" in cli("scan", *(room / name for name in names), status=2).err
+    assert everything(room) == before
+    cli("scan", room / "al", room / "bo", tmp_path / "class" / "al", "--model", tiny_model)
+
+
+def test_a_rescan_keeps_a_users_notes(inbox, scan, out):
+    page = scan(inbox)["a.txt"]["page"]
+    scan(inbox, out=(inside := inbox / "report"))
+    edited = {name: (out / name).read_bytes() + b"spoke to her" for name in ("documents.csv", "index.html", page)}
+    for folder in inside, out:
+        write(folder, edited)
+        assert list(scan(write(inbox, {"a.txt": ESSAY}), out=folder)) == ["a.txt", "b.txt", "c.txt"]
+        assert "documents.csv was changed" in scan.err and "moved to documents.csv.previous" in scan.err
+        scan(inbox, out=folder)
+        assert holding(folder, "spoke to her") == sorted(f"{name}.previous" for name in edited)
+
+
+def test_a_submission_called_index_html_is_neither_skipped_nor_replaced(inbox, scan, tiny):
+    scan(inbox, out=inbox)
+    write(inbox, {"index.html": (essay := WRITERS[".html"](PLAIN)), "texts/late.txt": FORMAL})
+    scan(inbox, out=inbox, status=2)
+    assert (inbox / "index.html").read_bytes() == essay
+    assert [row.id for row in tiny.scan(inbox)] == ["a.txt", "b.txt", "c.txt", "index.html", "texts/late.txt"]
+
+
+def test_nothing_stays_of_a_document_that_has_left(inbox, scan, out):
+    page = scan(write(inbox, {"zelda.txt": f"Xylophones. {FORMAL}"}))["zelda.txt"]["page"]
+    write(out, {page.replace("/", "/.") + ".0123abcd.partial": "Xylophones", "pages/mine.txt": "mine"})
+    (inbox / "zelda.txt").unlink()
+    scan(inbox, "--method", "fast")
+    assert holding(out, "zelda", "Xylophones", ".previous") == []
+    assert (out / "pages/mine.txt").exists()
+
+
+def test_an_interrupted_rescan_leaves_the_old_report_standing(inbox, scan, out, judged, cli, tiny_model):
+    scan(inbox)
+    before = {name: data for name, data in everything(out).items() if name[0] != "."}
+    (inbox / "a.txt").unlink()
+    cli("scan", write(inbox, {"c.txt": "STOP"}), out, "--model", tiny_model, status=130)
+    assert before.items() <= everything(out).items()
 
 
 def test_ids_of_several_paths_lie_below_their_common_folder(inbox, tiny):

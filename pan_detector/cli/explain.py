@@ -55,13 +55,16 @@ def explain(
 ) -> None:
     """One text's verdict and evidence, or a pair's side by side."""
     from ..detector import Detector
-    from ..files.writing import prepare_outputs, write_text
+    from ..documents.inputs import is_own_page
+    from ..files.writing import holds_anything, prepare_outputs, write_text
     from ..pan.combine import rule
     from ..report.evidence_finding import pair_finding
     from ..report.evidence_page import evidence_page
     from ..report.evidence_text import print_explanation
 
     answer = rule(combine)
+    if html and holds_anything(html) and not is_own_page(html):
+        raise PanDetectorError(f"--html {html}: this file is no earlier page, and would be replaced; name a new one")
     problems = Problems()
     texts = _texts(file, case_id, text_key, problems)
     prior = prior if len(texts) == 1 else None  # a pair has one text of each kind

@@ -14,6 +14,9 @@ import pooch
 import requests
 
 from ..errors import PanDetectorError
+from ..files.checksums import sha256
+from ..files.ledger import Ledger
+from ..files.writing import set_aside
 from ..system.progress import progress
 
 PUBLISHERS = "https://raw.githubusercontent.com"
@@ -53,6 +56,8 @@ def download(wanted: list[Pin], mirror: str, folder: Path) -> None:
 
     def fetch(name: str) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)  # pooch's own mkdir races between threads
+        if (folder / name).exists() and sha256(folder / name) != hashes[name]:
+            set_aside(folder / name, Ledger(folder))
         try:
             store.fetch(name, downloader=downloader)
         except requests.RequestException as error:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..files.places import cache_dir
-from ..files.writing import write_json
+from ..files.writing import write_note
 
 
 def _note() -> Path:
@@ -13,7 +13,7 @@ def _note() -> Path:
 
 
 def remember(corpus: Path) -> None:
-    write_json(_note(), {"path": str(corpus.resolve())})
+    write_note(_note(), {"path": str(corpus.resolve())})
 
 
 def corpus_texts(ids: Collection[str]) -> dict[str, str]:

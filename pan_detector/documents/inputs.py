@@ -8,20 +8,23 @@ from pathlib import Path
 
 from ..errors import PanDetectorError
 from ..files import source
+from ..files.ledger import LEDGER
 from ..files.problems import Problems
+from ..files.writing import PREVIOUS
 from ..pan.cases import Case, Dataset
 from ..pan.layout import Id, Keys
 from ..system.progress import progress
 from . import SUFFIXES, read
 
 log = logging.getLogger(__name__)
-# What a scan writes. Where its note lies in a folder, these are not taken for documents.
+# What a scan writes. Its note marks a folder as a report.
 ROWS, TABLE, INDEX, PAGES, TEXTS = "documents.jsonl", "documents.csv", "index.html", "pages", "texts"
 NOTE = ".documents.run"
+PAGE_OR_TEXT = re.compile(r".+-[0-9a-f]{16}\.(?:html|txt)")
 _SYSTEM = re.compile(r"(?i)\._|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$")  # with Word's lock files
 
 
-def _is_document(path: Path) -> bool:
+def is_document(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
@@ -29,21 +32,38 @@ def _is_dataset(path: Path) -> bool:
     return path.name.lower().endswith(source.SUFFIXES)
 
 
-def _walk(folder: Path, skipped: list[Path]) -> Iterator[Path]:
+def is_own_page(path: Path) -> bool:
+    """Whether this is a page of the product's, by its title. It may have been changed since."""
+    if not os.path.isfile(path):
+        return False
+    with path.open("rb") as file:
+        return " · pan-detector</title>".encode() in file.read(10_000)
+
+
+def _is_of_a_report(path: Path, below: bool) -> bool:
+    """A submission may lie among a report's files, and may even be called index.html.
+
+    A report's pages or texts are documents where their folder is itself the input, and not `below` it.
+    """
+    name = re.sub(f"{PREVIOUS}$", "", path.name)
+    if below and path.parent.name in (PAGES, TEXTS) and PAGE_OR_TEXT.fullmatch(name):
+        return os.path.exists(path.parent.parent / NOTE)
+    is_named = name in (ROWS, TABLE) or name.startswith(".documents.") or (name == INDEX and is_own_page(path))
+    return name == LEDGER or (is_named and os.path.exists(path.parent / NOTE))
+
+
+def walk(folder: Path, skipped: list[Path], below: bool = False) -> Iterator[Path]:
     """A link to a folder, and a folder that cannot be listed, count as files, so that each gets a row."""
     try:
         paths = sorted(folder.iterdir())
     except OSError:
         yield folder
         return
-    ours = (ROWS, f"{ROWS}.previous", TABLE, INDEX, PAGES, TEXTS) if folder / NOTE in paths else ()
-    for path in paths:
-        if path.name in ours or (ours and path.name.startswith(".documents.")):
-            continue
-        if _SYSTEM.match(path.name) or (path.name[0] == "." and not _is_document(path)):
+    for path in (path for path in paths if not _is_of_a_report(path, below)):
+        if _SYSTEM.match(path.name) or (path.name[0] == "." and not is_document(path)):
             skipped.append(path)
         elif os.path.isdir(path) and not os.path.islink(path):
-            yield from _walk(path, skipped)
+            yield from walk(path, skipped, below=True)
         else:
             yield path
 
@@ -52,7 +72,7 @@ def _holds_dataset(path: Path, files: Sequence[Path]) -> bool:
     """A folder stands for its dataset.jsonl, as in PAN, unless that would pass over a document."""
     if not path.is_dir():
         return str(path) == "-" or _is_dataset(path) or path.is_fifo()
-    return bool(source.member(path, "dataset")) and not any(_is_document(f) and f.stem != "README" for f in files)
+    return bool(source.member(path, "dataset")) and not any(is_document(f) and f.stem != "README" for f in files)
 
 
 class Inputs:
@@ -62,8 +82,8 @@ class Inputs:
         if missing := [path for path in paths if str(path) != "-" and not os.path.lexists(path)]:
             raise PanDetectorError(f"{missing[0]}: no such file or folder")
         skipped: list[Path] = []
-        self.problems = Problems()
-        self.files = [file for path in paths for file in (_walk(path, skipped) if path.is_dir() else [path])]
+        self.paths, self.problems = paths, Problems()
+        self.files = [file for path in paths for file in (walk(path, skipped) if path.is_dir() else [path])]
         self.dataset = None
         if len(paths) == 1 and _holds_dataset(paths[0], self.files):
             self.dataset = Dataset(paths[0], self.problems, Keys(text_key))

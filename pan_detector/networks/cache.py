@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from safetensors import numpy as safetensors
 
-from ..files.writing import write_bytes
+from ..files.writing import write_own
 from .spec import LanguageModel
 from .trace import Trace, Window
 
@@ -43,4 +43,4 @@ class TraceCache:
         traces = ((m, window.traces[label]) for m, label in enumerate(self.labels) if label in window.traces)
         arrays = {f"{m}.{name}": np.ascontiguousarray(getattr(t, name)) for m, t in traces for name in _FIELDS}
         content = safetensors.save(arrays)
-        write_bytes(self._path(window), [hashlib.sha256(content).digest(), content])
+        write_own(self._path(window), hashlib.sha256(content).digest() + content)

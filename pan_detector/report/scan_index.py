@@ -1,7 +1,7 @@
 """The rows of a scan, as a page and as a spreadsheet."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ FINDINGS = {
     "human": "Reads as human-written",
     "problem": "Not read",
 }
-_COLUMNS = "id", "verdict", "p_machine", "machine_share", "mixed", "words", "machine_passages", "notices", "problem"
+_FIGURES = "p_machine", "machine_share", "mixed", "words", "machine_passages"
+_COLUMNS = "id", "verdict", *_FIGURES, "notices", "problem", "page"
 
 
 def _machine_passages(row: Mapping[str, Any]) -> int | None:
@@ -34,13 +35,13 @@ def tally(rows: Iterable[Mapping[str, Any]]) -> dict[str, int]:
     return {words: counts[finding] for finding, words in FINDINGS.items() if counts[finding]}
 
 
-def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+def write_table(path: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = _COLUMNS) -> None:
     def cells(row: Mapping[str, Any]) -> list[Cell]:
         own = {**row, "machine_passages": _machine_passages(row), "notices": " ".join(row["notices"])}
-        values = (own[name] for name in (*_COLUMNS, "page"))
+        values = (own[name] for name in columns)
         return [round(value, 4) if isinstance(value, float) else value for value in values]
 
-    write_csv(path, [*_COLUMNS, "page"], map(cells, rows))
+    write_csv(path, columns, map(cells, rows))
 
 
 def index_page(rows: Iterable[Mapping[str, Any]]) -> str:

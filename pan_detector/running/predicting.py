@@ -14,7 +14,7 @@ from .. import __version__
 from ..errors import ClusterError, PanDetectorError, first_line
 from ..files.checksums import sha256
 from ..files.problems import Problems, shown
-from ..files.writing import plain
+from ..files.writing import discard, plain
 from ..pan.cases import Case, Dataset
 from ..pan.combine import rule
 from ..pan.truth import NON_ANSWER, answer_key
@@ -129,11 +129,11 @@ def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale
     content = digest(json.dumps([*map(sha256, dataset.source.files()), dataset.layout.texts, ids]))
     causes: list[str] = []
     with open_journal(answers, {"input": content, **job.signature}) as journal:
-        if done := journal.resume(ids):
+        if done := journal.resume():
             log.info("Resuming: %d of %d cases are already answered", done, len(ids))
         else:
             for path in (*stale, *job.outputs(answers)[1:]):
-                path.unlink(missing_ok=True)
+                discard(path)
         if done < len(ids) or journal.failures:
             job.warm_up()
         if failed := set(journal.failures):

@@ -13,13 +13,13 @@ from typing import Any
 from ..errors import PanDetectorError
 from ..files.problems import Problems
 from ..files.source import SUFFIXES, files_under, member, stem_of
-from ..files.writing import write_json
+from ..files.writing import PREVIOUS, write_note
 from ..pan.cases import Dataset
 from .journal import recall
 from .predicting import ANSWERS, Job, predict
 
 log = logging.getLogger(__name__)
-_NO_SHARD = re.compile(r"(?:^|\.)predictions\.(?:jsonl?|parquet|jsonl\.previous)$|^(?:metadata|dataset_infos?)\.json$")
+_NO_SHARD = re.compile(rf"(?:^|\.)predictions\.(?:jsonl?|parquet)(?:{PREVIOUS})?$|^(?:metadata|dataset_infos?)\.json$")
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def predict_shards(
             scored |= len(failures) < len(dataset)
             if not failures:
                 state["outputs"] = list(map(_stamp, outputs))
-                write_json(note, {"run": state, "unusable": problems.count - before})
+                write_note(note, {"run": state, "unusable": problems.count - before})
         written.append(answers)
     if not scored:
         raise PanDetectorError(f"{shards.root}: no shard could be answered")
