@@ -1,6 +1,7 @@
 """A command replaces only a file that it wrote and that is unchanged since."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import given
@@ -133,3 +134,24 @@ def test_another_runs_answers_are_not_resumed_when_they_are_put_back(predict, tm
     right = predict(OTHER)
     (tmp_path / "out/predictions.jsonl.previous").replace(tmp_path / "out/predictions.jsonl")
     assert predict(OTHER) == right
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "from plug.deep.inner import P",
+        "from . import middle; P = middle.P",
+        "import importlib; P = importlib.import_module('plug.deep.inner').P",
+    ],
+)
+def test_a_plugin_is_run_again_when_what_it_imports_has_changed(body, predict, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    main = f"def score(texts):\n    {body}\n    return [P] * len(texts)"
+    write(tmp_path, {"plug/main.py": main, "plug/middle.py": "from .deep.inner import *"})
+    for p, resumes in (0.1, False), (0.1, True), (0.2, False):
+        write(tmp_path, {"plug/deep/inner.py": f"P = {p}"})
+        found = predict("plug.main:score")
+        for name in [name for name in sys.modules if name.partition(".")[0] == "plug"]:
+            del sys.modules[name]
+        assert (found[0], "Resuming" in predict.err) == (p, resumes)

@@ -20,6 +20,7 @@ from ..system.threads import threads
 from ..text.words import count_words, without_surrogates
 from .cluster import connect
 from .executor import hardware_of
+from .imports import code_digest
 
 if TYPE_CHECKING:
     import numpy as np
@@ -95,8 +96,7 @@ def plugin(name: str) -> Method:
             raise PanDetectorError(f"{name} gave a score that is not a finite number")
         return _plain_scores(texts, values)
 
-    changed = Path(loaded.__file__).stat().st_mtime_ns if loaded.__file__ else None
-    return Method(name, f"method {name}", {"method": name, "changed": changed}, score)
+    return Method(name, f"method {name}", {"method": name, "code": code_digest(module)}, score)
 
 
 def classifier(name: str, options: Options) -> Method:
