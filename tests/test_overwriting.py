@@ -155,3 +155,22 @@ def test_a_plugin_is_run_again_when_what_it_imports_has_changed(body, predict, t
         for name in [name for name in sys.modules if name.partition(".")[0] == "plug"]:
             del sys.modules[name]
         assert (found[0], "Resuming" in predict.err) == (p, resumes)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("predict in.jsonl -", "piped input only"),
+        ("scan in.jsonl -", "piped input only"),
+        ("evaluate in.jsonl in.jsonl -", "piped input only"),
+        ("train in.jsonl --out -", "piped input only"),
+        ("explain in.jsonl --html=-", "piped input only"),
+        ("tira check . -", "piped input only"),
+        ("predict in.jsonl out --method length --method=fast", "takes one --method"),
+        ("scan in.jsonl out --model a --model b", "takes one --model"),
+    ],
+)
+def test_slips_in_a_command_are_errors(words, cause, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"in.jsonl": '{"text": "bees", "label": 1}'}))
+    assert cause in cli(*words.split(), status=2).err
+    assert os.listdir() == ["in.jsonl"]

@@ -5,9 +5,10 @@ import gc
 import logging
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from .. import __version__
 from ..errors import PanDetectorError
@@ -15,6 +16,21 @@ from ..report.terminal import safe
 from . import corpus, demo, evaluate, explain, extend, pairs, predict, robustness, scan, serve, tira, train, variants
 
 log = logging.getLogger("pan_detector")
+
+
+class _Command(TyperCommand):
+    """Refuses two slips that the parser lets pass."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        for name in "method", "model":  # `robustness` takes several, and elsewhere only the last would count
+            if sum(param.name == name and not param.multiple for param in given) > 1:
+                raise PanDetectorError(f"{self.name} takes one --{name}; to compare several, use `robustness`")
+        if "-" in map(values.get, ("outdir", "out", "html", "cache")):
+            raise PanDetectorError("- stands for piped input only; name a place on disk to write to")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     predict.predict,
@@ -30,7 +46,9 @@ for command in (
     variants.variants,
     robustness.robustness,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
+for info in tira.app.registered_commands:
+    info.cls = _Command
 app.add_typer(tira.app, name="tira")
 
 
