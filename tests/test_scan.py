@@ -3,10 +3,12 @@ import json
 import os
 import shutil
 from dataclasses import asdict
+from pathlib import PureWindowsPath
 
 import pytest
 
 from pan_detector import Detector, PanDetectorError
+from pan_detector.files.names import common_folder, name_below
 from pan_detector.report.scan_index import index_page, tally
 
 from .helpers import CASUAL, ESSAY, FORMAL, read_lines, synthetic_text, write, write_lines
@@ -247,6 +249,20 @@ def test_ids_of_several_paths_lie_below_their_common_folder(inbox, tiny):
         "late/a.txt",
     ]
     assert tiny.scan([]) == []
+
+
+@pytest.mark.parametrize(
+    ("other", "names"),
+    [
+        ("c:/IN/late/a.txt", ["a.txt", "late/a.txt"]),
+        ("D:/in/a.txt", ["C/in/a.txt", "D/in/a.txt"]),
+        ("//school/share/a.txt", ["C/in/a.txt", "school/share/a.txt"]),
+    ],
+)
+def test_inputs_on_two_drives_are_named_after_them(other, names):
+    files = [PureWindowsPath("C:/in/a.txt"), PureWindowsPath(other)]
+    root = common_folder([file.parent for file in files])
+    assert [name_below(root, file).as_posix() for file in files] == names
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.docx", "a.pdf", "a.rtf", "rtf.txt"])

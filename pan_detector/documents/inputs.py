@@ -9,6 +9,7 @@ from pathlib import Path
 from ..errors import PanDetectorError
 from ..files import source
 from ..files.ledger import LEDGER
+from ..files.names import common_folder, name_below
 from ..files.problems import Problems
 from ..files.writing import PREVIOUS
 from ..pan.cases import Case, Dataset
@@ -91,9 +92,8 @@ class Inputs:
                 raise PanDetectorError(f"{self.dataset.source.name}: these are pairs; use `predict` or `explain --id`")
         elif skipped:
             log.info("Passed over %d hidden or system files or folders, such as %s", len(skipped), skipped[0])
-        roots = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
-        root = os.path.commonpath(roots) if roots else ""
-        names = (Path(os.path.relpath(file, root)).as_posix() for file in self.files)
+        root = common_folder([Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths])
+        names = (name_below(root, Path(os.path.abspath(file))).as_posix() for file in self.files)
         self._by_id = dict(
             zip((os.fsencode(n).decode("utf-8", "backslashreplace") for n in names), self.files, strict=True)
         )

@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from ..errors import PanDetectorError
+from ..files.names import common_folder, name_below
 from ..files.problems import Problems
 from ..files.source import SUFFIXES, files_under, member, stem_of
 from ..files.writing import PREVIOUS, write_note
@@ -24,7 +25,7 @@ _NO_SHARD = re.compile(rf"(?:^|\.)predictions\.(?:jsonl?|parquet)(?:{PREVIOUS})?
 
 @dataclass(frozen=True)
 class Shards:
-    root: Path
+    root: PurePath | None
     files: list[Path]
 
     @classmethod
@@ -35,7 +36,7 @@ class Shards:
             if strays := [path for path in inputs if not path.is_file()]:
                 raise PanDetectorError(f"{strays[0]}: not a file; give one folder, one glob, or several files")
             files = _shards_among(Path(os.path.abspath(path)) for path in inputs)
-            root = Path(os.path.commonpath([os.path.abspath(path.parent) for path in inputs]))
+            root = common_folder([Path(os.path.abspath(path.parent)) for path in inputs])
         elif path.is_dir():
             if member(path, "dataset"):
                 return None
@@ -63,7 +64,7 @@ class Shards:
         return shards
 
     def answers(self, shard: Path, folder: Path) -> Path:
-        return folder / shard.relative_to(self.root).with_name(f"{stem_of(shard)}.{ANSWERS}")
+        return folder / name_below(self.root, shard).with_name(f"{stem_of(shard)}.{ANSWERS}")
 
 
 def _shards_among(paths: Iterable[Path]) -> list[Path]:
@@ -107,7 +108,7 @@ def predict_shards(
                 write_note(note, {"run": state, "unusable": problems.count - before})
         written.append(answers)
     if not scored:
-        raise PanDetectorError(f"{shards.root}: no shard could be answered")
+        raise PanDetectorError(f"{shards.root or shards.files[0]}: no shard could be answered")
     if skipped:
         log.info("%d of %d shards were already answered", skipped, len(shards.files))
     return written
