@@ -1,5 +1,6 @@
 """What is judged is what a reader sees."""
 
+import re
 import textwrap
 from itertools import zip_longest
 from random import Random
@@ -161,6 +162,86 @@ def test_comments_saved_from_google_docs_are_hidden():
     assert "no reader sees" in found.notices[0]
 
 
+PREAMBLE = (
+    "% A template. You may copy it and change it as you see fit.\n\\documentclass[a4paper]{article}\n"
+    "\\newcommand{\\boat}{\\textit{ferry}}\n\\newcommand{\\aside}[1]{}\n\\title{Tides}\n\\begin{document}\n\\maketitle\n"
+)
+COMMANDS = [
+    r"\emph{WORD}",
+    r"{\bf WORD}",
+    r"\textbf{\textit{WORD}}",
+    r"\textcolor{red}{WORD}",
+    r"\href{https://example.org/a%20b}{WORD}",
+    r"WORD~\cite{okafor}",
+    r"WORD \citep[see][p.~3]{okafor, tanaka}",
+    r"WORD\footnote{See \emph{Ports}, p. 3.}",
+    r"WORD\label{here}\index{tides}",
+    r"WORD \todo[inline]{Is {this} so?}",
+    r"WORD\aside{Ask Per.}",
+    "WORD % a stray {\n",
+    "WORD\n    % one\n% two\n",
+    r"WORD \iffalse old words \fi",
+    r"WORD \textcolor{white}{unseen words} {\color{white} and more}",
+    r"WORD \color[HTML]{FFFFFF} unseen \color{black}",
+    r"WORD {\bf\fontsize{1}{1}\selectfont {tiny} words}",
+    r"WORD \[ x^2 \]",
+]
+BLOCKS = [
+    "\\section*{What we found}\\label{found}",
+    "\\begin{equation*}\n  e = mc^2\n\\end{equation*}",
+    "\\begin{figure}[ht]\n\\centering\\includegraphics[width=3cm]{map}\n\\caption{The port.}\n\\end{figure}",
+    "\\begin{table}\\begin{tabular}{|l|r|}\\hline\nPort & Ships \\\\\nLeith & 12\n\\end{tabular}\\end{table}",
+    f"\\begin{{verbatim}}\n{CODE[2]}\n\\end{{verbatim}}",
+    f"\\begin{{quote}}\n{BODY}\n\\end{{quote}}",
+    f"\\begin{{comment}}\n{QUOTED}\n\\end{{comment}}",
+    "\\begin{thebibliography}{9}\\bibitem{a} The ports of the north and their ships.\\end{thebibliography}",
+]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_latex_reads_as_the_plain_text(seed):
+    rng = Random(seed)
+    parts = [wrapped(part.replace("%", r"\%")) for part in paragraphs(ANSWER, rng)]
+    parts = [re.sub(r"\b[a-z]{9}(?= )", lambda word: rng.choice(COMMANDS).replace("WORD", word[0]), p) for p in parts]
+    parts.insert(rng.randrange(len(parts)), BLOCKS[seed % len(BLOCKS)])
+    text = PREAMBLE + "\n\n".join(parts) + "\n\\end{document}\nAn older draft stood here.\n"
+    assert read(text.replace("\n", rng.choice(["\n", "\r\n", "\n      "]))).text == ANSWER
+
+
+@pytest.mark.parametrize(
+    ("source", "printed"),
+    [
+        (
+            r"The \boat{} of Andr\'e and M\"{u}ller was ``late''---again.",
+            'The ferry of André and Müller was "late" - again.',
+        ),
+        (r"R\&D took 5\% of \$9, so $\alpha$ fell\ldots", "R&D took 5% of $9, so α fell..."),
+        ("\\begin{itemize}\n  \\item We left.\n  \\item[b)] We came back.\n\\end{itemize}", "We left. We came back."),
+        (f"\\begin{{tabular}}{{lp{{9cm}}}} 1 & {QUOTED} \\\\ 2 & none \\end{{tabular}}", QUOTED),
+        (
+            r"It read \colorbox{black}{\textcolor{white}{no entry}} in large letters.",
+            "It read no entry in large letters.",
+        ),
+        (f"\\begin{{quotation}}\n{QUOTED}\n\\end{{quotation}}", QUOTED),
+    ],
+)
+def test_what_latex_prints(source, printed):
+    assert read(f"{PREAMBLE}{BODY}\n\n{source}").text == f"{BODY} {printed}"
+
+
+def test_text_after_a_document_that_is_only_shown_or_included_is_prose():
+    document = f"\\documentclass{{article}}\n\\begin{{document}}\n{BODY}\n\\end{{document}}\n"
+    assert read(f"{BODY}\n\n{document}\n{QUOTED}").text == f"{BODY} {BODY} {QUOTED}"
+    assert read(f"{PREAMBLE}{document}{QUOTED}\n\\end{{document}}").text == f"{BODY} {QUOTED}"
+
+
+def test_a_few_commands_make_no_source_of_a_text():
+    rest = "costs $5 or 20 % more, and ~3 of them sank."
+    assert read(rf"{BODY} A \emph{{new}} one \cite{{a}} {rest}").text == f"{BODY} A new one {rest}"
+    found = read(f"{BODY} It {rest}\n\n```\n\\section{{A}} % note\n```")
+    assert (found.text, found.notices) == (f"{BODY} It {rest}", [])
+
+
 def clock(i, comma="."):
     return f"00:{i // 30:02}:{2 * i % 60:02}{comma}000"
 
@@ -211,7 +292,7 @@ def test_the_cases_of_a_body_set_apart(shared, name):
 def test_the_cases_of_plain_text(shared):
     folder = shared / "cases" / "documents"
     for case in read_lines(folder / "expected.jsonl"):
-        if case["file"] == "subtitles.txt":
+        if case["file"].endswith(".txt"):
             found = read((folder / case["file"]).read_text()).text
             assert [phrase for phrase in case["must_contain"] if phrase not in found] == []
             assert [phrase for phrase in case["must_not_contain"] if phrase in found] == []

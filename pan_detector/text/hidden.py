@@ -6,23 +6,25 @@ import regex
 
 from . import placeholders
 from .layout import Cut, Reason
-from .words import WORD
+from .words import WORD, has_any
 
-_STYLE = (
-    r"display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|font-size: ?[0-3](?:\.\d+)?p[tx]"
-    r"|(?<![-\w])color[:=] ?[\"']?(?:transparent|(?<!background[^<>]*)(?:white|#fff|#ffffff)\b(?![^<>]*background))"
+_HIDING_TAG = regex.compile(
+    r'(?i)^<(?:del|template)\b|(?<!="[^"]*) hidden[ =>]|display: ?none|visibility: ?hidden'
+    r"|(?:font-size|opacity): ?0(?![.\d])|font-size: ?[0-3](?:\.\d+)?p[tx]"
+    r"""|(?<![-\w])color[:=] ?["']?(?:transparent|(?<!background.*)(?:white|#fff|#ffffff)\b(?!.*background))"""
 )
 _OPENING = regex.compile(
     # In a listing, all is shown.
     r"(?:(?<![^\r\n])[ \t]{0,12}+(?P<fence>`{3,12}+|~{3,12}+)(?s:.*?)(?P=fence)|`[^`\r\n]{1,300}+`)(*SKIP)(*FAIL)"
-    r"|(?P<comment><!--|\{>>)"
-    rf"|(?i:<(?P<element>del|template|\w{{1,12}}+(?=[^<>]{{0,300}}?(?:{_STYLE}|(?<!=\"[^\"]*) hidden[ =>])))\b[^<>]*+>)"
+    r"|(?P<comment><!--|\{>>)|<(?P<element>\w{1,12}+)\b[^<>]{0,500}+>"
     # Markdown's comment is a link's definition that nothing uses.
     r"""|(?<![^\r\n]) {0,3}\[[^\[\]\r\n]{1,20}\]: ?(?:#|<>) (?:\((?:[^()]|\([^()]*+\))*+\)|"[^"]*+"|'[^']*+')"""
 )
 _CLOSINGS = {"<!--": "-->", "{>>": "<<}"}
 _ANCHOR = regex.compile(r"\[[a-z]{1,2}\]")
-_TAG = regex.compile(r"<[^<>!]*+>|<!--|-->|\A *\[[^\[\]]*+\]:")
+_TAG = regex.compile(
+    r"<[^<>!]*+>|<!--|-->|\A *\[[^\[\]]*+\]:|\\(?:begin|end|\w*color|fontsize\{[^{}]*\})\{[^{}]*\}|\\[a-zA-Z]++"
+)
 
 
 def _end(text: str, opening: regex.Match[str]) -> int | None:
@@ -40,9 +42,13 @@ def _end(text: str, opening: regex.Match[str]) -> int | None:
 
 def hidden(text: str) -> Iterator[Cut]:
     """An opening that is never closed hides nothing."""
+    if not has_any(text, ["<", "]:"]):
+        return
     done, unclosed = 0, set()
-    while ("<" in text or "]:" in text or "{>>" in text) and (found := _OPENING.search(text, done)):
+    while found := _OPENING.search(text, done):
         done, kind = found.end(), found["comment"] or found["element"]
+        if found["element"] and not _HIDING_TAG.search(found[0]):
+            continue
         if kind not in unclosed and (end := _end(text, found)):
             yield Cut(found.start(), done := end, Reason.HIDDEN)
         else:

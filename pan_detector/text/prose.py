@@ -8,6 +8,7 @@ from .capitals import ordinary_case
 from .citations import citations, note_marks
 from .hidden import hidden, margin_notes, told
 from .hyphens import unbreak
+from .latex import latex, latex_comments
 from .layout import Cut, Part, Reason, around_body, around_sentences, merged, not_prose
 from .mapped import Mapped
 from .normalise import Normalised, one_line, undisguise
@@ -49,7 +50,7 @@ def prose(text: str, vocabulary: Vocabulary) -> Normalised:
         return mapped.edit((start, end, new) for start, end, _, new in cuts)
 
     mapped = Mapped.of(_SOFT_HYPHEN.sub("-", text) if "\xad" in text else text)
-    for find in told, cues, hidden, margin_notes, note_marks:
+    for find in told, cues, latex_comments, latex, hidden, margin_notes, note_marks:
         mapped = cut(mapped, find(mapped.text))
     plain = undisguise(mapped, vocabulary)
     mapped = plain.mapped

@@ -14,13 +14,6 @@ _ELEMENTS = {
     "table": Reason.TABLE,
     "blockquote": Reason.QUOTATION,
 }
-_ENVIRONMENTS = {
-    **dict.fromkeys(["verbatim", "lstlisting", "equation", "align", "figure"], Reason.CODE),
-    **dict.fromkeys(["table", "tabular"], Reason.TABLE),
-    **dict.fromkeys(["quote", "quotation"], Reason.QUOTATION),
-    "titlepage": Reason.TITLE_PAGE,
-    "thebibliography": Reason.REFERENCES,
-}
 _TAGS = (
     "html|body|main|article|section|div|span|p|a|b|i|u|em|strong|img|font|meta|link|li|ul|ol|hr|br|h[1-6]|sup|sub"
     "|table|thead|tbody|t[dhr]|ins|mark|details|summary"
@@ -28,7 +21,6 @@ _TAGS = (
 _OPENING = regex.compile(
     r"(?<=(?:\A|[\r\n])[ \t]{0,12})(?P<fence>```|~~~)(?=[`~]{0,9}+[^`~\r\n]{0,80}[\r\n])"
     rf"|<(?P<element>{'|'.join(_ELEMENTS)})(?: [^<>]{{0,300}})?>"
-    rf"|\\begin\{{(?P<environment>{'|'.join(_ENVIRONMENTS)})\}}"
     rf"|</?(?:{_TAGS})(?: [\w-]{{1,30}}=[^<>]{{1,300}})?/?>|<!(?i:doctype)[^<>]{{0,200}}>"
 )
 _FRONT_MATTER = regex.compile(
@@ -45,20 +37,18 @@ _LONGEST_WITHOUT_LETTERS = 100
 
 
 def marked_up(text: str) -> list[Part]:
-    """Front matter, fenced code, and what HTML or LaTeX sets apart. An opening that is never closed hides nothing."""
+    """Front matter, fenced code, and what HTML sets apart. An opening that is never closed hides nothing."""
     front = _FRONT_MATTER.match(text)
     parts = (
         [Part(front.start(1), front.end(), Reason.FRONT_MATTER)] if front and not _LONG_LINE.search(front[0]) else []
     )
     done = parts[0].end if parts else 0
-    if not has_any(text, "`~<\\"):
+    if not has_any(text, "`~<"):
         return parts
     unclosed = set()
     while found := _OPENING.search(text, done):
         if name := found["element"]:
             closing, reason = f"</{name}>", _ELEMENTS[name]
-        elif name := found["environment"]:
-            closing, reason = f"\\end{{{name}}}", _ENVIRONMENTS[name]
         elif found["fence"]:
             closing, reason = found["fence"], Reason.CODE
         else:
