@@ -10,8 +10,9 @@ import pytest
 from pan_detector import Detector, PanDetectorError
 from pan_detector.files.names import common_folder, name_below
 from pan_detector.report.scan_index import index_page, tally
+from pan_detector.text import placeholders
 
-from .helpers import CASUAL, ESSAY, FORMAL, read_lines, synthetic_text, write, write_lines
+from .helpers import CASUAL, ESSAY, FORMAL, read_csv, read_lines, synthetic_text, write, write_lines
 from .test_documents import LOCK, PARAGRAPHS, WRITERS, drawn, pdf_of
 
 PLAIN = [("p", text) for text in PARAGRAPHS[:2]]
@@ -281,6 +282,7 @@ def test_predict_points_to_explain_and_scan(suffix, tmp_path, cli, out):
 def row_of(name, verdict, share=0.0, **more):
     passages = [{"verdict": "machine"}] * (share > 0) + [{"verdict": "human"}] * (share < 1)
     figures = {"p_machine": 0.5, "machine_share": share, "mixed": 0 < share < 1, "words": 100, "passages": passages}
+    figures["unjudged_share"] = 0.0
     return {"id": name, "verdict": verdict, **figures, "notices": ["On all."], "problem": None, "page": None, **more}
 
 
@@ -317,6 +319,17 @@ def test_the_index_sorts_by_keyboard(width, browser):
     assert [page.get_by_text(words).count() for words in ("On all.", "On one.", "<1%", "<b>damaged")] == [1] * 4
     assert page.evaluate("!window.hacked && document.documentElement.scrollWidth <= innerWidth")
     page.close()
+
+
+def test_the_report_says_how_much_went_unjudged_and_why(tmp_path, scan, out):
+    text = f"{CASUAL}\n\n{placeholders.picture(3 * len(CASUAL.split()))}"
+    row = scan(write(tmp_path / "in", {"a.txt": text, "b.txt": CASUAL}))["a.txt"]
+    partial, whole = read_csv(out / "documents.csv")
+    assert [float(line["unjudged_share"]) for line in (partial, whole)] == pytest.approx([0.75, 0], abs=0.01)
+    assert "was not judged: about" in partial["notices"] and "in pictures" in partial["notices"]
+    index = (out / "index.html").read_text()
+    assert ">75%<" in index and "in pictures" in index
+    assert tally([row | {"verdict": "unsure", "passages": [], "mixed": False}]) == {"Judged only in part": 1}
 
 
 def test_the_index_links_each_page(tmp_path, scan, out, browser):

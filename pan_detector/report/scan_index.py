@@ -1,10 +1,11 @@
 """The rows of a scan, as a page and as a spreadsheet."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..text.normalise import MUCH_UNJUDGED
 from .spreadsheet import Cell, write_csv
 from .templating import render
 
@@ -12,12 +13,13 @@ from .templating import render
 FINDINGS = {
     "machine": "Reads as machine-written",
     "passages": "Has machine passages",
+    "unjudged": "Judged only in part",
     "unsure": "Unsure",
     "human": "Reads as human-written",
     "problem": "Not read",
 }
 _FIGURES = "p_machine", "machine_share", "mixed", "words", "machine_passages"
-_COLUMNS = "id", "verdict", *_FIGURES, "notices", "problem", "page"
+_COLUMNS = "id", "verdict", *_FIGURES, "notices", "problem", "page", "unjudged_share"
 
 
 def _machine_passages(row: Mapping[str, Any]) -> int | None:
@@ -26,6 +28,8 @@ def _machine_passages(row: Mapping[str, Any]) -> int | None:
 
 def _finding(row: Mapping[str, Any]) -> str:
     is_in_part = row["mixed"] or (row["verdict"] != "machine" and _machine_passages(row))
+    if not is_in_part and row["verdict"] == "unsure" and row["unjudged_share"] >= MUCH_UNJUDGED:
+        return "unjudged"
     return "passages" if is_in_part else row["verdict"] or "problem"
 
 
@@ -35,13 +39,13 @@ def tally(rows: Iterable[Mapping[str, Any]]) -> dict[str, int]:
     return {words: counts[finding] for finding, words in FINDINGS.items() if counts[finding]}
 
 
-def write_table(path: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = _COLUMNS) -> None:
+def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
     def cells(row: Mapping[str, Any]) -> list[Cell]:
         own = {**row, "machine_passages": _machine_passages(row), "notices": " ".join(row["notices"])}
-        values = (own[name] for name in columns)
+        values = (own[name] for name in _COLUMNS)
         return [round(value, 4) if isinstance(value, float) else value for value in values]
 
-    write_csv(path, columns, map(cells, rows))
+    write_csv(path, _COLUMNS, map(cells, rows))
 
 
 def index_page(rows: Iterable[Mapping[str, Any]]) -> str:
