@@ -65,8 +65,9 @@ def test_each_form_gives_the_clean_result(name, predict, tmp_path):
     assert list(answers(tmp_path / "out").items()) == list(EXPECTED.items())
 
 
-def test_standard_input(predict, tmp_path, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(LINES.encode())))
+@pytest.mark.parametrize("name", ["packed.jsonl.gz", "utf-16.jsonl", "semicolons.csv"])
+def test_standard_input(name, predict, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(FORMS[name])))
     predict("-")
     assert answers(tmp_path / "out") == EXPECTED
 

@@ -49,6 +49,13 @@ def test_a_killed_run_resumes(dataset, cli, tmp_path):
     assert [path.name for path in out.glob("*.jsonl")] == ["predictions.jsonl"]
 
 
+def test_a_killed_run_leaves_no_piped_text_on_disk(dataset, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    environment = {**os.environ, "DIE_AT": TEXTS[70], "TMPDIR": str(temporary)}
+    assert in_another_process("-", tmp_path / "out", input=dataset.read_text(), env=environment).returncode == 9
+    assert (len(answers(tmp_path / "out")), os.listdir(temporary)) == (64, [])
+
+
 def test_a_full_disk_leaves_whole_lines(dataset, cli, tmp_path):
     resource = pytest.importorskip("resource")
     out = tmp_path / "out"

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO
 
 from charset_normalizer import from_bytes
@@ -29,10 +28,9 @@ codecs.register_error("cp1252", _replace)
 
 
 @contextmanager
-def open_text(path: Path, name: str) -> Iterator[tuple[IO[str], str]]:
+def open_text(file: IO[bytes], name: str) -> Iterator[tuple[IO[str], str]]:
     """Yield the stream and a sample of its start. Line endings stay as they are."""
-    # Given a file with no name, xopen goes by the content.
-    with path.open("rb") as file, xopen(open(file.fileno(), "rb", closefd=False), "rb", threads=0) as binary:
+    with xopen(file, "rb", threads=0) as binary:
         start = binary.read1(1 << 16)  # type: ignore[attr-defined]  # stops short of any damage further on
         binary.seek(0)
         if kind := _BINARY.get(start[:4]):

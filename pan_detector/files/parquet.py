@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ..errors import PanDetectorError
 from ..system.progress import chunked
@@ -11,11 +11,6 @@ from .record import TOO_LONG, Record, lowered, too_long
 from .writing import plain, replacing_file
 
 _ROWS_READ, _ROWS_WRITTEN = 256, 16_384
-
-
-def is_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
 
 
 def arrow() -> Any:
@@ -26,29 +21,27 @@ def arrow() -> Any:
     return pyarrow
 
 
-def column_types(path: Path) -> dict[str, Any]:
+def column_types(binary: IO[bytes]) -> dict[str, Any]:
     """By name in lower case."""
-    with path.open("rb") as file:
-        return lowered({field.name: field.type for field in arrow().parquet.read_schema(file)})
+    return lowered({field.name: field.type for field in arrow().parquet.read_schema(binary)})
 
 
-def read_parquet(path: Path, file: str) -> Iterator[Record]:
+def read_parquet(binary: IO[bytes], file: str) -> Iterator[Record]:
     """A row's number stands for its line."""
     pa, number = arrow(), 0
-    with path.open("rb") as binary:
-        table = pa.parquet.ParquetFile(binary, buffer_size=1 << 20, pre_buffer=False)
-        # Python's datetime has no nanoseconds.
-        schema = pa.schema(
-            field.with_type(pa.timestamp("us", field.type.tz)) if pa.types.is_timestamp(field.type) else field
-            for field in table.schema_arrow
-        )
-        for batch in table.iter_batches(_ROWS_READ, use_threads=False):
-            for fields in map(lowered, batch.cast(schema, safe=False).to_pylist()):
-                number += 1
-                if any(isinstance(value, str) and too_long(value) for value in fields.values()):
-                    yield Record(file, number, {"id": fields.get("id")}, TOO_LONG)
-                else:
-                    yield Record(file, number, fields)
+    table = pa.parquet.ParquetFile(binary, buffer_size=1 << 20, pre_buffer=False)
+    # Python's datetime has no nanoseconds.
+    schema = pa.schema(
+        field.with_type(pa.timestamp("us", field.type.tz)) if pa.types.is_timestamp(field.type) else field
+        for field in table.schema_arrow
+    )
+    for batch in table.iter_batches(_ROWS_READ, use_threads=False):
+        for fields in map(lowered, batch.cast(schema, safe=False).to_pylist()):
+            number += 1
+            if any(isinstance(value, str) and too_long(value) for value in fields.values()):
+                yield Record(file, number, {"id": fields.get("id")}, TOO_LONG)
+            else:
+                yield Record(file, number, fields)
 
 
 def _as_text(value: Any) -> str | None:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-import atexit
+import hashlib
+import os
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import nullcontext
+import weakref
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
+from typing import IO
 
 from ..errors import PanDetectorError, first_line
+from .checksums import sha256
 from .decoding import ONE_DOCUMENT, open_text
 from .json_records import read_array, read_lines
-from .parquet import is_parquet, read_parquet
+from .parquet import read_parquet
 from .record import LONGEST, TOO_LONG, Record
 from .table_records import find_header, read_table
 
@@ -42,41 +46,69 @@ def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     return sorted((path for path in found if "/." not in f"/{path.relative_to(folder).as_posix()}"), key=Path.as_posix)
 
 
-def _spooled(path: Path) -> Path:
-    """A copy of a stream, since input is read twice: checked first, then scored."""
-    with tempfile.NamedTemporaryFile(prefix="pan-detector-", delete=False) as copy:
-        atexit.register(Path(copy.name).unlink, missing_ok=True)
-        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream:
-            shutil.copyfileobj(stream, copy)
-    return Path(copy.name)
+def _reopened(file: IO[bytes]) -> IO[bytes]:
+    """From its start, and without its name, so that xopen goes by the content. The two share one position."""
+    os.lseek(file.fileno(), 0, os.SEEK_SET)
+    return open(os.dup(file.fileno()), "rb")
+
+
+def _spooled(stream: IO[bytes]) -> Callable[[], IO[bytes]]:
+    """A copy, since input is checked first and then scored. No folder lists it, so it ends with the process."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    shutil.copyfileobj(stream, copy)
+    copy.flush()
+    weakref.finalize(opener := partial(_reopened, copy), copy.close)
+    return opener
 
 
 @dataclass(frozen=True)
 class Source:
+    """What is not on disk at `path`, such as piped input, has an `opener`. It is read in one pass at a time."""
+
     path: Path
     name: str
+    opener: Callable[[], IO[bytes]] | None = None
 
     @classmethod
     def at(cls, path: Path, stem: str = "dataset") -> Source:
         """A folder stands for its file called `stem`, or else for its .txt files."""
         if str(path) == "-":
-            return cls(_spooled(path), "<stdin>")
+            return cls(Path(os.devnull), "<stdin>", _spooled(sys.stdin.buffer))
         if not path.exists():
             raise PanDetectorError(f"{path}: no such file or folder")
+        if path.is_file():
+            return cls(path, str(path))
         if not path.is_dir():
-            return cls(path if path.is_file() else _spooled(path), str(path))
+            with path.open("rb") as stream:
+                return cls(Path(os.devnull), str(path), _spooled(stream))
         if not (file := member(path, stem)) and not files_under(path, (".txt",)):
             raise PanDetectorError(f"{path}: this folder has no {stem}.jsonl and no .txt files")
         return cls(file or path, str(file or path))
 
-    def files(self) -> list[Path]:
-        return files_under(self.path, (".txt",)) if self.path.is_dir() else [self.path]
+    def open(self) -> IO[bytes]:
+        if self.opener:
+            return self.opener()
+        with self.path.open("rb") as file:
+            return _reopened(file)
+
+    def checksums(self) -> list[str]:
+        if self.path.is_dir():
+            return list(map(sha256, files_under(self.path, (".txt",))))
+        with self.open() as file:
+            return [hashlib.file_digest(file, "sha256").hexdigest()]  # type: ignore[arg-type]
+
+    @cached_property
+    def is_parquet(self) -> bool:
+        if self.path.is_dir():
+            return False
+        with self.open() as file:
+            return file.read(4) == b"PAR1"
 
     def text(self) -> str:
         if self.path.is_dir():
             raise PanDetectorError(f"{self.name}: this is a folder; name one file")
         try:
-            with open_text(self.path, self.name) as (stream, _):
+            with self.open() as file, open_text(file, self.name) as (stream, _):
                 text = stream.read(LONGEST + 1)
         except _NOT_DAMAGE:
             raise
@@ -100,13 +132,14 @@ class Source:
 
     def _records(self, columns: Collection[str]) -> Iterator[Record]:
         if self.path.is_dir():
-            yield from map(self._text_file, self.files())
-        elif is_parquet(self.path):
-            yield from read_parquet(self.path, self.name)
+            yield from map(self._text_file, files_under(self.path, (".txt",)))
+        elif self.is_parquet:
+            with self.open() as file:
+                yield from read_parquet(file, self.name)
         else:
             suffixes = set(Path(self.name.lower()).suffixes)
             is_table = bool(suffixes & {".csv", ".tsv"})
-            with open_text(self.path, self.name) as (stream, sample):
+            with self.open() as file, open_text(file, self.name) as (stream, sample):
                 if _ARRAY.match(sample):
                     yield from read_array(stream, self.name)
                 elif sample.lstrip()[:1] in ("{", "") or (not is_table and _OBJECT_LINE.search(sample)):

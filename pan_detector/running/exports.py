@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..files.parquet import column_types, is_parquet, write_parquet
+from ..files.parquet import column_types, write_parquet
 from ..files.writing import write_bytes, write_json
 from ..pan.cases import Dataset
 from .journal import read_answers
@@ -37,8 +37,10 @@ def write_raid(folder: Path, files: Sequence[Path], method: str) -> None:
 
 def write_table(path: Path, answers: Path, dataset: Dataset, keep: dict[str, str]) -> None:
     """Columns that come from a Parquet file keep their types, which JSON would lose."""
-    source = dataset.source.path
-    found = column_types(source) if source.is_file() and is_parquet(source) else {}
+    found = {}
+    if dataset.source.is_parquet:
+        with dataset.source.open() as file:
+            found = column_types(file)
     keep = {name: key for name, key in keep.items() if key in found and not dataset.is_two_sided}
 
     def rows() -> Iterator[dict[str, Any]]:

@@ -12,7 +12,6 @@ from typing import Any
 
 from .. import __version__
 from ..errors import ClusterError, PanDetectorError, first_line
-from ..files.checksums import sha256
 from ..files.problems import Problems, shown
 from ..files.writing import discard, plain
 from ..pan.cases import Case, Dataset
@@ -126,7 +125,7 @@ def _answered(
 def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale: Sequence[Path] = ()) -> list[str]:
     """Returns why each case that has no score has none. `stale` files are made from the answers, and go with them."""
     ids = dataset.ids()
-    content = digest(json.dumps([*map(sha256, dataset.source.files()), dataset.layout.texts, ids]))
+    content = digest(json.dumps([*dataset.source.checksums(), dataset.layout.texts, ids]))
     causes: list[str] = []
     with open_journal(answers, {"input": content, **job.signature}) as journal:
         if done := journal.resume():
