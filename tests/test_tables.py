@@ -178,7 +178,7 @@ def test_a_compressed_table_is_known_by_its_content(module, predict):
 
 def test_a_stray_byte_costs_only_itself(predict):
     found, err = predict("in.jsonl", '{"text": "“Café”"}\n'.encode() + b'{"text": "na\xefve \x81 \xc3\xa9"}\n')
-    assert found == scored({1: "“Café”", 2: "naïve \ufffd é"})
+    assert found == scored({1: "“Café”", 2: "na\ufffdve \ufffd é"})
     assert "not UTF-8" in err
 
 
@@ -186,6 +186,10 @@ def test_a_stray_byte_costs_only_itself(predict):
     ("text", "encoding"),
     [
         ("plain " * 20_000 + "café", "cp1252"),
+        ("„Größe“, weiß“ und café", "cp1252"),
+        ("a\u200b" * 200, "utf-8"),
+        ("x" + "é" * 100_000, "utf-8"),
+        ("scraped \ufffd text", "utf-8"),
         ("x" + "😀 " * 30_000, "utf-16"),
         ("xx" + "😀 " * 30_000, "utf-16"),
         ("xxx" + "😀 " * 30_000, "utf-16"),

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import weakref
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,7 +18,7 @@ from typing import IO
 
 from ..errors import PanDetectorError, first_line
 from .checksums import sha256
-from .decoding import ONE_DOCUMENT, open_text
+from .decoding import ONE_DOCUMENT, encoding_of, open_text
 from .json_records import read_array, read_lines
 from .parquet import read_parquet
 from .record import LONGEST, TOO_LONG, Record
@@ -104,11 +105,22 @@ class Source:
         with self.open() as file:
             return file.read(4) == b"PAR1"
 
+    @cached_property
+    def _encoding(self) -> str:
+        with self.open() as file:
+            return encoding_of(file, self.name)
+
+    @contextmanager
+    def _opened_as_text(self) -> Iterator[tuple[IO[str], str]]:
+        encoding = self._encoding  # a pass of its own
+        with self.open() as file, open_text(file, encoding) as opened:
+            yield opened
+
     def text(self) -> str:
         if self.path.is_dir():
             raise PanDetectorError(f"{self.name}: this is a folder; name one file")
         try:
-            with self.open() as file, open_text(file, self.name) as (stream, _):
+            with self._opened_as_text() as (stream, _):
                 text = stream.read(LONGEST + 1)
         except _NOT_DAMAGE:
             raise
@@ -139,7 +151,7 @@ class Source:
         else:
             suffixes = set(Path(self.name.lower()).suffixes)
             is_table = bool(suffixes & {".csv", ".tsv"})
-            with self.open() as file, open_text(file, self.name) as (stream, sample):
+            with self._opened_as_text() as (stream, sample):
                 if _ARRAY.match(sample):
                     yield from read_array(stream, self.name)
                 elif sample.lstrip()[:1] in ("{", "") or (not is_table and _OBJECT_LINE.search(sample)):
