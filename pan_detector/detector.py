@@ -16,19 +16,16 @@ from .results import Comparison, Document, Explanation, Score
 from .system import runtime
 from .system.progress import chunked
 from .text.marks import LeftOut
-from .text.normalise import MUCH_UNJUDGED
 from .text.words import count_words
 
 if TYPE_CHECKING:
     from .files.problems import Problems
     from .model.evidence import Evidence
-    from .model.model import Judgement, Model
+    from .model.finding import Finding
+    from .model.model import Model
     from .pan.cases import Case
-    from .signals.excerpt import Excerpt
 
 log = logging.getLogger(__name__)
-_CLEARLY_HUMAN = 0.2
-_VERDICT_FPR = 0.01
 _PLAIN = "one two three four five six seven eight nine ten"
 _LONG = 10_000  # words; these take long enough to be announced
 NO_QUOTES = "The neighbours' words are not on this machine. Run `pan-detector corpus DIR` once to see them."
@@ -84,33 +81,37 @@ class Detector:
         from .model import folder
         from .networks.hardware import Hardware
 
-        place, hardware = folder.locate(None if model is None else Path(model)), Hardware.choose(device, precision)
-        opened = folder.load(place, [method], hardware, evidence=True)
+        opened = folder.load(
+            folder.locate(None if model is None else Path(model)), [method], Hardware(device, precision)
+        )
         return cls(opened, method, raw, thorough, machine_prior)
 
     def _with_prior(self, p: float, method: str) -> float:
         if self._prior is None:
             return p
-        odds = self._model.manifest.heads[method].human_odds
-        return 1 / (1 + math.exp(-(logit(p) + logit(self._prior) + math.log(odds))))
+        assumed = self._model.manifest.heads[method].calibration.prior
+        return 1 / (1 + math.exp(-(logit(p) + logit(self._prior) - logit(assumed))))
 
-    def _as_score(self, whole: Excerpt, judged: Judgement, method: str, warnings: tuple[str, ...]) -> Score:
+    def _as_score(self, found: Finding, method: str) -> Score:
+        language, known = found.whole.language, ", ".join(self._model.manifest.languages) or "none"
+        warning = f"The text seems to be in a language ({language}) that the model does not know well ({known})."
         return Score(
-            p_machine=self._with_prior(judged.p_machine, method) if judged.words_read else judged.p_machine,
-            words=whole.words,
-            words_read=judged.words_read,
-            disguised=bool(whole.prose.disguises),
-            warnings=warnings,
+            p_machine=self._with_prior(found.p_machine, method) if found.words_read else found.p_machine,
+            verdict=found.verdict,
+            language=language,
+            status=found.status,
+            words=found.whole.words,
+            words_read=found.words_read,
+            disguised=bool(found.whole.prose.disguises),
+            warnings=() if found.is_known_language else (warning,),
+            signals=found.features,
         )
 
     def _scores(self, texts: Sequence[str], methods: Sequence[str]) -> list[dict[str, Score]]:
         """By method. The methods share what the LMs have read."""
         wholes = [self._model.excerpt(text, self._raw) for text in texts]
-        judged = {method: self._model.judge(wholes, method, self._thorough) for method in methods}
-        return [
-            {method: self._as_score(whole, judged[method][i], method, warnings) for method in methods}
-            for i, (whole, warnings) in enumerate(zip(wholes, map(self._model.warnings, wholes), strict=True))
-        ]
+        found = {method: self._model.judge(wholes, method, self._thorough) for method in methods}
+        return [{method: self._as_score(found[method][i], method) for method in methods} for i in range(len(texts))]
 
     def score(self, texts: Iterable[str]) -> list[Score]:
         """One score for each text, in order. Each distinct text is scored once."""
@@ -126,27 +127,26 @@ class Detector:
         first, second = replace(self, _prior=None).score([text1, text2])
         return Comparison(p_text2_human=answer(first.p_machine, second.p_machine), score1=first, score2=second)
 
-    def _notices(self, score: Score, shown: Excerpt, found: Evidence, verdict: str) -> Iterator[str]:
-        from .model.manifest import SPANS
-        from .model.model import FEWEST_WORDS
+    def _notices(self, score: Score, found: Evidence) -> Iterator[str]:
+        from .signals.excerpt import FEWEST_WORDS
 
         manifest = self._model.manifest
         yield from score.warnings
-        yield from shown.prose.notices
+        yield from found.finding.whole.prose.notices
         if not score.words_read:
             yield f"A text of fewer than {FEWEST_WORDS} words gets no score."
-        elif score.words_read < shown.words:
-            more = " With --thorough it rests on all that may be judged." if score.words_read < score.words else ""
-            yield f"The probability rests on {score.words_read} of the text's {shown.words} words.{more}"
-        if shown.prose.disguises:
+        elif score.words_read < score.words:
+            rests = f"The probability rests on {score.words_read} of the text's {score.words} words."
+            yield f"{rests} With --thorough it rests on all of them."
+        if score.disguised:
             yield "Hidden or look-alike characters were undone before scoring. They count for neither side."
         if manifest.stale_thresholds:
             yield "The datastore has grown since the thresholds were set, so the verdict's error rate is unknown."
-        if SPANS not in manifest.pipeline.signals:
+        if "exagpt" not in manifest.pipeline.signals:
             yield "This model was trained without the exagpt signal, so it has no spans to show."
         if manifest.passages is None:
             yield "This model cannot find passages. That needs a retrained model, with the probe signal."
-        if found.p_overall != 0.5 and verdict == ("human" if found.p_overall > 0.5 else "machine"):
+        if found.p_overall != 0.5 and score.verdict == ("human" if found.p_overall > 0.5 else "machine"):
             yield f"The spans disagree with the verdict: their mean is {found.p_overall:.2f}. Other signals decided it."
         if {neighbour.text for span in found.spans for neighbour in span.neighbours} == {None}:
             yield NO_QUOTES
@@ -157,43 +157,33 @@ class Detector:
 
         model, method, head = self._model, self._method, self._model.manifest.heads[self._method]
         whole = model.excerpt(_strings([text])[0], self._raw)
-        shown = model.shown(whole, self._raw)
-        found = evidence.gather(model, shown)
-        (judged,) = model.judge([whole], method, self._thorough)
-        score = self._as_score(whole, judged, method, model.warnings(whole))
-        threshold = head.threshold(_VERDICT_FPR, score.words, self._thorough)
-        verdicts = {passage.verdict for passage in found.passages}
-        if judged.p_machine > max(threshold.p_machine, 0.5):
-            verdict = "machine"
-        elif judged.p_machine < min(_CLEARLY_HUMAN, threshold.p_machine) and not score.warnings:
-            verdict = "unsure" if "machine" in verdicts or shown.prose.unjudged_share >= MUCH_UNJUDGED else "human"
-        else:
-            verdict = "unsure"
-        contributions = head.contributions(judged.features, judged.words_read) if judged.words_read else {}
+        found = evidence.gather(model, whole, method, self._thorough)
+        finding, score, settings = found.finding, self._as_score(found.finding, method), model.manifest.passages
+        contributions = head.contributions(finding.features, finding.words_read) if finding.words_read else {}
         ranks = ranks or any(model.signals[name].shows_ranks for name in head.signals)
-        settings = model.manifest.passages
         return Explanation(
             text=text,
             method=method,
             p_machine=score.p_machine,
             p_overall=found.p_overall,
-            verdict=verdict,
-            threshold=self._with_prior(threshold.p_machine, method),
+            verdict=score.verdict,
+            language=score.language,
+            threshold=self._with_prior(finding.threshold.p_machine, method),
             contributions=contributions,
             spans=found.spans,
-            tokens=evidence.tokens(shown, model.reader) if ranks else [],
-            highlights=evidence.highlights(model, method, whole, shown) if judged.words_read else [],
-            disguises=shown.prose.disguises,
-            notices=list(self._notices(score, shown, found, verdict)),
-            words=shown.words,
+            tokens=evidence.tokens(whole, model.reader) if ranks else [],
+            highlights=evidence.highlights(model, method, whole) if finding.words_read else [],
+            disguises=whole.prose.disguises,
+            notices=list(self._notices(score, found)),
+            words=whole.words,
             baseline=logit(score.p_machine) - sum(contributions.values()),
             passages=found.passages,
-            machine_share=min(found.machine_words / max(shown.words, 1), 1.0),
-            mixed={"machine", "human"} <= verdicts,
-            left_out=[LeftOut(start=start, end=end, reason=reason) for start, end, reason in shown.prose.left_out],
-            unjudged_share=shown.prose.unjudged_share,
-            verdict_fpr=None if model.manifest.stale_thresholds else threshold.fpr_reached,
-            passage_fpr=settings.fpr_at(shown.words) if settings else None,
+            machine_share=finding.machine_share,
+            mixed={"machine", "human"} <= {passage.verdict for passage in found.passages},
+            left_out=[LeftOut(start=start, end=end, reason=reason) for start, end, reason in whole.prose.left_out],
+            unjudged_share=whole.prose.unjudged_share,
+            verdict_fpr=None if model.manifest.stale_thresholds else finding.threshold.fpr_reached,
+            passage_fpr=settings.fpr_at(whole.words) if settings else None,
         )
 
     def scan(self, paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> list[Document]:

@@ -9,14 +9,20 @@ from .text.marks import Highlight, LeftOut, Passage, Span, Token
 class Score:
     """`words` counts the words of the text's prose, and the score rests on `words_read` of them.
 
-    `warnings` are sentences for the user, such as about the language.
+    `verdict` is machine, human or unsure. `language` is an ISO 639 code, or None where that is unclear. `status` is ok,
+    or too_short for a text whose 0.5 only stands in for a score. `warnings` are sentences for the user, and `signals`
+    are the measurements behind the score.
     """
 
     p_machine: float
+    verdict: str = "unsure"
+    language: str | None = None
+    status: str = "ok"
     words: int
     words_read: int
     disguised: bool = False
     warnings: tuple[str, ...] = ()
+    signals: dict[str, float] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def p_human(self) -> float:
@@ -54,6 +60,7 @@ class Explanation:
     p_machine: float
     p_overall: float
     verdict: str
+    language: str | None
     threshold: float
     contributions: dict[str, float]
     spans: list[Span]

@@ -17,14 +17,12 @@ def demo(
 ) -> None:
     """Predict and explain the packaged examples. The first run downloads about 550 MB of language models."""
     from ..files.places import default_model, packaged
-    from ..model.manifest import read_manifest
-    from ..model.pipeline import Pipeline
     from ..networks.hub import cached, remote_files
+    from ..networks.spec import checkpoints
     from ..report.terminal import figure, print_table
     from ..running.journal import read_answers
 
-    pipeline = Pipeline(**read_manifest(default_model())["pipeline"])
-    if missing := [model for model in pipeline.checkpoints if not cached(model)]:
+    if missing := [model for model in checkpoints(default_model() / "manifest.json") if not cached(model)]:
         size = sum(sum(remote_files(model).values()) for model in missing)
         log.info("This downloads %.0f MB from huggingface.co, once: %s", size / 1e6, ", ".join(m.name for m in missing))
     else:

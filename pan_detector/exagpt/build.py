@@ -8,7 +8,7 @@ import faiss
 import numpy as np
 
 from . import indexes
-from .datastore import Datastore, Passage
+from .datastore import Datastore, StoredText
 from .exact import TokenStore
 from .ids import pack, unpack
 from .settings import SpanSettings
@@ -18,17 +18,16 @@ _ADDED_AT_ONCE = 100_000
 
 
 def balanced_spans(
-    passages: Sequence[Passage], sizes: np.ndarray, settings: SpanSettings, rng: np.random.Generator
+    labels: Sequence[int], groups: Sequence[str], sizes: np.ndarray, settings: SpanSettings, rng: np.random.Generator
 ) -> tuple[np.ndarray, float]:
-    """Sorted span ids, as many human as machine for each source and length; and the share that `max_spans` left.
+    """Sorted span ids, as many human as machine for each group and length; and the share that `max_spans` left.
 
-    `sizes` are token counts. Sources that have one class only are balanced against each other.
+    `sizes` are token counts. Groups that have one class only are balanced against each other.
     """
     members: dict[str | None, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    classes = {(passage.source, passage.label) for passage, size in zip(passages, sizes, strict=True) if size}
-    for i, passage in enumerate(passages):
-        source = passage.source if (passage.source, 1 - passage.label) in classes else None
-        members[source][passage.label].append(i)
+    classes = {(group, label) for group, label, size in zip(groups, labels, sizes, strict=True) if size}
+    for i, (group, label) in enumerate(zip(groups, labels, strict=True)):
+        members[group if (group, 1 - label) in classes else None][label].append(i)
     cells = []
     for sides in members.values():
         for length in range(1, settings.max_length + 1):
@@ -55,9 +54,9 @@ def stored_vectors(ids: np.ndarray, tokens: Sequence[np.ndarray]) -> np.ndarray:
     return np.concatenate([span_vectors(tokens[owner], *spans) for owner, *spans in parts])
 
 
-def _counts(ids: np.ndarray, passages: Sequence[Passage], max_length: int) -> np.ndarray:
-    texts, _, lengths = unpack(ids)
-    cells = np.array([passage.label for passage in passages], int)[texts] * max_length + lengths - 1
+def _counts(ids: np.ndarray, texts: Sequence[StoredText], max_length: int) -> np.ndarray:
+    owners, _, lengths = unpack(ids)
+    cells = np.array([text.label for text in texts], int)[owners] * max_length + lengths - 1
     return np.bincount(cells, minlength=2 * max_length).reshape(2, max_length)
 
 
@@ -73,34 +72,36 @@ def _filled(
 
 
 def build(
-    passages: Sequence[Passage],
+    texts: Sequence[StoredText],
+    groups: Sequence[str],
     tokens: Sequence[np.ndarray],
     projection: Projection,
     settings: SpanSettings,
     seed: int,
     gpu: int | None = None,
 ) -> Datastore:
-    """`tokens` are each passage's projected vectors."""
+    """`tokens` are each text's projected vectors."""
     rng, width, index = np.random.default_rng(seed), projection.matrix.shape[1], None
-    ids, share = balanced_spans(passages, np.array([len(text) for text in tokens]), settings, rng)
+    sizes = np.array([len(text) for text in tokens])
+    ids, share = balanced_spans([text.label for text in texts], groups, sizes, settings, rng)
     if settings.index != "exact":
         index = indexes.empty(len(ids), width, settings)
         if not index.is_trained:
             index.train(stored_vectors(np.sort(rng.permutation(ids)[: 64 * indexes.list_count(len(ids))]), tokens))
         index = _filled(index, ids, tokens, gpu if indexes.uses_gpu(gpu, settings, width) else None)
     exact = TokenStore.of(tokens, ids, settings.max_length) if settings.keeps_tokens else None
-    return Datastore(settings, projection, passages, _counts(ids, passages, settings.max_length), share, index, exact)
+    return Datastore(settings, projection, texts, _counts(ids, texts, settings.max_length), share, index, exact)
 
 
-def extended(store: Datastore, passages: Sequence[Passage], tokens: Sequence[np.ndarray], seed: int) -> Datastore:
+def extended(store: Datastore, texts: Sequence[StoredText], tokens: Sequence[np.ndarray], seed: int) -> Datastore:
     """A store with these texts too, sampled as densely as its own."""
     longest, rng = store.settings.max_length, np.random.default_rng(seed)
     ids = np.concatenate([pack(i, *all_spans(len(text), longest)) for i, text in enumerate(tokens)])
     ids = ids[rng.random(len(ids)) < store.share]
     return replace(
         store,
-        passages=[*store.passages, *passages],
-        counts=store.counts + _counts(ids, passages, longest),
-        index=None if store.index is None else _filled(store.index, ids, tokens, None, len(store.passages)),
+        texts=[*store.texts, *texts],
+        counts=store.counts + _counts(ids, texts, longest),
+        index=None if store.index is None else _filled(store.index, ids, tokens, None, len(store.texts)),
         tokens=store.tokens and store.tokens.followed_by(TokenStore.of(tokens, ids, longest)),
     )

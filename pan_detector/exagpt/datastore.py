@@ -12,6 +12,7 @@ import faiss
 import numpy as np
 from safetensors import numpy as safetensors
 
+from ..files.folder import Folder
 from ..files.writing import write_bytes, write_json, write_jsonl
 from . import indexes
 from .exact import NO_MATCH, TokenStore
@@ -25,7 +26,7 @@ _SMALL = 300_000  # spans
 
 
 @dataclass(frozen=True)
-class Passage:
+class StoredText:
     """A text that spans point into. Without `text`, it is found by `digest` in the corpus, at `start` unless -1."""
 
     digest: str
@@ -75,7 +76,7 @@ class Datastore:
 
     settings: SpanSettings
     projection: Projection
-    passages: Sequence[Passage]
+    texts: Sequence[StoredText]
     counts: np.ndarray  # [labels, lengths]: stored spans
     share: float  # of its texts' spans that the store was to keep
     index: faiss.Index | None
@@ -88,7 +89,7 @@ class Datastore:
 
     @cached_property
     def _labels(self) -> np.ndarray:
-        return np.array([passage.label for passage in self.passages])
+        return np.array([text.label for text in self.texts])
 
     def on(self, gpu: int | None) -> Datastore:
         """The same store, searched on that GPU if FAISS can."""
@@ -145,20 +146,19 @@ class Datastore:
             self.tokens.save(folder)
         write_json(folder / "spans.json", {"share": self.share, "counts": self.counts.tolist(), "alpha": self.alpha})
         write_bytes(folder / "projection.safetensors", [safetensors.save(asdict(self.projection))])
-        write_jsonl(folder / "passages.jsonl", map(asdict, self.passages))
+        write_jsonl(folder / "passages.jsonl", map(asdict, self.texts))
 
     @classmethod
-    def load(cls, folder: Path, settings: SpanSettings) -> Datastore:
-        about = json.loads((folder / "spans.json").read_bytes())
-        lines = (folder / "passages.jsonl").read_bytes().splitlines()
-        passages = [Passage(**own) for own in json.loads(b"[%b]" % b",".join(lines))]  # faster than line by line
+    def load(cls, folder: Folder, settings: SpanSettings) -> Datastore:
+        about, lines = json.loads(folder.read("spans.json")), folder.read("passages.jsonl").splitlines()
+        texts = [StoredText(**own) for own in json.loads(b"[%b]" % b",".join(lines))]  # faster than line by line
         return cls(
             settings,
-            Projection(**safetensors.load_file(folder / "projection.safetensors")),
-            passages,
+            Projection(**folder.arrays("projection.safetensors")),
+            texts,
             np.array(about["counts"]),
             about["share"],
-            None if settings.index == "exact" else indexes.load(folder / "spans.faiss"),
+            None if settings.index == "exact" else indexes.load(folder.checked("spans.faiss")),
             TokenStore.load(folder) if settings.keeps_tokens else None,
-            about.get("alpha", cls.alpha),
+            about["alpha"],
         )

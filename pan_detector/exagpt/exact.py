@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..files.folder import Folder
 from ..system.jit import jit
 from .ids import unpack
 from .vectors import all_spans, inverse_norms, prefix_sums, span_sums
@@ -118,7 +119,7 @@ class TokenStore:
             np.save(folder / f"token-{field.name}.npy", getattr(self, field.name), allow_pickle=False)
 
     @classmethod
-    def load(cls, folder: Path) -> TokenStore:
+    def load(cls, folder: Folder) -> TokenStore:
         """Memory-mapped."""
-        paths = (folder / f"token-{field.name}.npy" for field in fields(cls))
+        paths = (folder.checked(f"token-{field.name}.npy") for field in fields(cls))
         return cls(*(np.asarray(np.load(path, mmap_mode="r", allow_pickle=False)) for path in paths))

@@ -39,16 +39,6 @@ def span_vectors(tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray) ->
     return vectors
 
 
-def sampled_means(tokens: np.ndarray, max_length: int, count: int, rng: np.random.Generator) -> np.ndarray:
-    """The mean vectors of some of a text's spans."""
-    starts, lengths = all_spans(len(tokens), max_length)
-    chosen = rng.permutation(len(starts))[:count]
-    means = [
-        tokens[start : start + length].mean(0) for start, length in zip(starts[chosen], lengths[chosen], strict=True)
-    ]
-    return np.array(means, np.float32).reshape(-1, tokens.shape[1])
-
-
 def principal_components(centred: np.ndarray, count: int) -> np.ndarray:
     return np.asarray(np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, -count:])
 

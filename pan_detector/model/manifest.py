@@ -1,7 +1,6 @@
 """manifest.json: what a model folder holds and how it was made."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +8,22 @@ from pydantic import Field
 
 from ..errors import PanDetectorError
 from ..system.settings import Settings
-from .head import FusionHead, Head
+from .head import Head
 from .passages import PassageSettings
 from .pipeline import Pipeline
 
-FORMAT = 2
+FORMAT = 3
 NAME = "manifest.json"
-SPANS = "exagpt"  # the signal that evidence takes its spans from
+FINGERPRINTS = "fingerprints.safetensors"  # of the training texts
+WORDS = "words.json"  # a tokenizer's vocabulary, for undoing swaps and hyphens
+ANCHORS = "anchors.safetensors"  # inputs whose scores adapting tries to keep, as NAME/GENERATION
 
 
-class Contents(Settings):
-    """What the manifest of any format says."""
-
-    format: int
+class Manifest(Settings):
+    format: int = FORMAT
     version: str
     pipeline: Pipeline
-    heads: Mapping[str, Head]  # by method
+    heads: dict[str, Head]  # by method
     languages: list[str]
     training: dict[str, Any]
     passages: PassageSettings | None = None
@@ -32,12 +31,8 @@ class Contents(Settings):
     files: dict[str, str] = Field(default_factory=dict)  # SHA-256 by name
 
 
-class Manifest(Contents):
-    format: int = FORMAT
-    heads: Mapping[str, FusionHead]
-
-
 def read_manifest(folder: Path) -> dict[str, Any]:
+    """As it was written, in any format up to today's."""
     path = folder / NAME
     if not path.is_file():
         raise PanDetectorError(f"{folder}: not a model folder: {NAME} is missing")

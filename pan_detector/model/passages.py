@@ -1,6 +1,6 @@
-"""Finding machine-written passages: linear signals score each sentence, and a two-state path joins the sentences."""
+"""Finding machine-written passages: signals score each sentence, and a two-state path joins the sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,12 +8,13 @@ import numpy as np
 from pydantic import Field
 
 from ..networks.trace import Window
-from ..signals.linear import LinearSignal
-from ..signals.signal import Signal
+from ..signals.signal import SentenceSignal, Signal
 from ..system.settings import Settings
 from ..text.windows import sentence_starts
 from ..text.words import count_words
+from .calibration import probability
 
+FEWEST_TO_ACCUSE = 25  # words of a text or a passage; no error rate is measured below that
 _TYPICAL_SENTENCE = 20  # words; a sentence of this length counts once
 _LONGEST_SENTENCE = 40  # a longer one counts no more
 _HIGHEST_LEVEL = 1.0  # log-odds
@@ -52,8 +53,9 @@ class Run:
 
     first: int
     last: int
-    is_raised: bool
-    evidence: float
+    words: int
+    p_machine: float
+    verdict: str
 
 
 def sentences(window: Window, signals: Iterable[Signal]) -> np.ndarray:
@@ -61,17 +63,16 @@ def sentences(window: Window, signals: Iterable[Signal]) -> np.ndarray:
     bounds = [*sentence_starts(window.text), len(window.text)]
     texts = [window.text[start:end].rstrip() for start, end in pairwise(bounds)]
     starts, ends = np.array(bounds[:-1]), np.array(bounds[:-1]) + [len(text) for text in texts]
-    logits = (own(own.vectors_within(window, starts, ends)) for own in signals if isinstance(own, LinearSignal))
-    scores = np.sum([np.logaddexp.reduce(own, 1) for own in logits], 0)
+    scores = np.sum([own.log_odds(window, starts, ends) for own in signals if isinstance(own, SentenceSignal)], 0)
     return np.column_stack([window.start + starts, window.start + ends, list(map(count_words, texts)), scores])
 
 
-def evidence(words: np.ndarray, scores: np.ndarray, settings: PassageSettings) -> np.ndarray:
+def _gains(words: np.ndarray, scores: np.ndarray, settings: PassageSettings, is_machine: bool) -> np.ndarray:
     """A document that is machine-written throughout has no human level, so the offset follows it only so far."""
     weight = words.clip(1, _LONGEST_SENTENCE) / _TYPICAL_SENTENCE
     totals, weights = (np.convolve(own, np.ones(5))[2:-2] for own in (scores * weight, weight))
     level = min(float(np.quantile(totals / weights, 1 / 3)), _HIGHEST_LEVEL)
-    offset = settings.offset + settings.own_level * level
+    offset = 0 if is_machine else settings.offset + settings.own_level * level
     return np.asarray((scores - offset).clip(-settings.limit, settings.limit) * weight)
 
 
@@ -86,12 +87,27 @@ def best_path(gains: Sequence[float], switch: float) -> np.ndarray:
     return taken
 
 
-def runs(words: np.ndarray, scores: np.ndarray, settings: PassageSettings) -> list[Run]:
-    gains = evidence(words, scores, settings)
+def stretches(
+    words: np.ndarray, scores: np.ndarray, settings: PassageSettings, is_machine: bool = False
+) -> Iterator[tuple[slice, bool, float]]:
+    """The best path's runs of sentences, each with whether the path takes it, and its log-odds."""
+    gains, chances = _gains(words, scores, settings, is_machine), float(np.log(max(words.sum(), 500) / 500))
     taken = best_path(gains.tolist(), settings.switch)
-    bounds = [0, *(np.flatnonzero(np.diff(taken)) + 1).tolist(), len(taken)]
-    return [Run(first, last, bool(taken[first]), float(gains[first:last].sum())) for first, last in pairwise(bounds)]
+    for first, last in pairwise([0, *(np.flatnonzero(np.diff(taken)) + 1).tolist(), len(taken)]):
+        z = settings.slope * float(gains[first:last].sum()) + settings.intercept - chances
+        yield slice(first, last), bool(taken[first]), z
 
 
-def log_odds(run: Run, words: int, settings: PassageSettings) -> float:
-    return settings.slope * run.evidence + settings.intercept - float(np.log(max(words, 500) / 500))
+def search(sentences: np.ndarray, settings: PassageSettings, may_accuse: bool, is_machine: bool = False) -> list[Run]:
+    """In a document that `is_machine` as a whole, every run that the path takes is marked."""
+    words, found = sentences[:, 2], []
+    for part, is_taken, z in stretches(words, sentences[:, 3], settings, is_machine):
+        count, z = int(words[part].sum()), max(z, 0) if is_machine and is_taken else z
+        is_marked = may_accuse and count >= FEWEST_TO_ACCUSE and (is_machine or z >= settings.threshold(words.sum()))
+        verdict = "human" if not is_taken else "machine" if is_marked else "unsure"
+        found.append(Run(part.start, part.stop, count, float(probability(z)), verdict))
+    return found
+
+
+def marked_share(runs: Sequence[Run]) -> float:
+    return sum(run.words for run in runs if run.verdict == "machine") / max(sum(run.words for run in runs), 1)

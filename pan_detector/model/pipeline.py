@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from ..exagpt.settings import SpanSettings
 from ..networks.spec import Checkpoint, Encoder, LanguageModel
 from ..system.settings import Settings
+from .stage import Stage
 
 
 class Pipeline(Settings):
@@ -39,5 +40,6 @@ class Pipeline(Settings):
         return min(self.window_words, self.max_words)
 
     @property
-    def most_windows(self) -> int:
-        return self.max_words // self.window
+    def last_stage(self) -> Stage:
+        """All that is read of a text without --thorough."""
+        return Stage(windows=self.max_words // self.window, full_windows=self.max_words // self.window)

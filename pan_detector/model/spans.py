@@ -9,8 +9,7 @@ import numpy as np
 from ..corpora.local import corpus_texts
 from ..exagpt.datastore import Datastore
 from ..exagpt.ids import unpack
-from ..exagpt.units import Units
-from ..signals.exagpt import ExaGpt, pieces
+from ..signals.exagpt import ExaGpt
 from ..signals.excerpt import Excerpt
 from ..text.labelled import MACHINE
 from ..text.marks import Neighbour, Span
@@ -30,10 +29,10 @@ class Found:
 
 
 def search(signal: ExaGpt, section: Excerpt) -> list[Found]:
-    windows, found = pieces(section, signal.reader), []
+    windows, found = signal.units.pieces(section.windows), []
     for window, matches in zip(windows, signal.match(windows), strict=True):
-        units, chosen = Units(signal.reader).places(window.text), matches.segmentation(signal.store.alpha)
-        place: Callable[[int], int] = section.in_prose if signal.reader.encoder else window.start.__add__
+        units, chosen = signal.units.places(window.text), matches.segmentation(signal.store.alpha)
+        place: Callable[[int], int] = window.start.__add__ if window in section.windows else section.in_prose
         ranges = zip(matches.starts[chosen], matches.lengths[chosen], strict=True)
         places = [(place(units[first][0]), place(units[first + length - 1][1])) for first, length in ranges]
         found.append(Found(places, *(x[chosen] for x in (matches.p, matches.r, matches.ids, matches.similarities))))
@@ -42,7 +41,7 @@ def search(signal: ExaGpt, section: Excerpt) -> list[Found]:
 
 def _quotable(store: Datastore, owners: np.ndarray, as_stored: Callable[[str], str]) -> dict[int, str]:
     """The texts that spans point into, as far as the store or the local corpus has them."""
-    wanted = {int(i): store.passages[i] for i in owners}
+    wanted = {int(i): store.texts[i] for i in owners}
     absent = {i: own for i, own in wanted.items() if own.text is None and own.start >= 0}
     found = corpus_texts({own.digest for own in absent.values()}) if absent else {}
     quoted = {i: as_stored(found[own.digest][own.start :]) for i, own in absent.items() if own.digest in found}
@@ -62,7 +61,7 @@ def spans(
 
     @cache
     def units(owner: int) -> list[tuple[int, int]]:
-        return Units(signal.reader).places(texts[owner])
+        return signal.units.places(texts[owner])
 
     def neighbour(span_id: int, similarity: float) -> Neighbour:
         owner, first, length = unpack(span_id)
@@ -72,7 +71,7 @@ def spans(
             before = " ".join(whole[:start].rsplit(" ", _SURROUNDING_WORDS + 1)[-_SURROUNDING_WORDS - 1 :])
             after = " ".join(whole[end:].split(" ", _SURROUNDING_WORDS + 1)[: _SURROUNDING_WORDS + 1])
             text = whole[start:end]
-        passage = signal.store.passages[owner]
+        passage = signal.store.texts[owner]
         return Neighbour(
             label="machine" if passage.label == MACHINE else "human",
             similarity=round(similarity, 4),

@@ -1,39 +1,42 @@
-"""How much of a text is read at one step, and when that is enough."""
+"""Reading in stages: how much of a text each stage takes, and when that is enough."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from pydantic import Field
 
-from ..networks.reader import Reader
-from ..networks.trace import Window
 from ..signals.excerpt import Excerpt
 from ..system.settings import Settings
 
 _MOST_KEPT = 32  # windows of one text whose traces stay in memory
 
 
-def runs(whole: Excerpt, most: int) -> Iterator[Sequence[Window]]:
-    """All the windows, in even runs. A long text's are copies, whose traces go with them, so memory stays flat."""
-    count = len(whole.windows)
-    for run in np.array_split(np.arange(count), -(-count // most)) if count else ():
-        yield [whole.windows[i].unread() if count > _MOST_KEPT else whole.windows[i] for i in run]
-
-
 class Stage(Settings):
-    """`windows` windows go as far as the LMs' states, and `deep` of those to their statistics.
+    """`windows` windows go as far as the LMs' states, and `full_windows` of those through the whole LMs.
 
-    Reading ends here if the log-odds are then `settled_at` or further from 0. A stage that is `thorough` takes the
-    whole text, that many windows at a time.
+    Reading ends here if the log-odds then lie outside `exit_bounds`.
     """
 
     windows: int = Field(ge=1)
-    deep: int = Field(ge=0)
-    settled_at: float | None = None
-    thorough: bool = False
+    full_windows: int = Field(ge=0)
+    exit_bounds: tuple[float, float] | None = None
 
-    def excerpts(self, whole: Excerpt, reader: Reader) -> Iterator[Excerpt]:
-        if self.thorough and len(whole.windows) > self.windows:
-            yield from (whole.part(run, run) for run in runs(whole, self.windows))
-        else:
-            yield whole.part(whole.in_reading_order[: self.windows], whole.in_reading_order[: self.deep])
+    def excerpt(self, whole: Excerpt) -> Excerpt:
+        return whole.part(whole.in_reading_order[: self.windows], whole.in_reading_order[: self.full_windows])
+
+    def sections(self, whole: Excerpt) -> Iterator[Excerpt]:
+        """All of a text, in even parts of this size. A long text's windows are copies, so memory stays flat."""
+        count = len(whole.windows)
+        for run in np.array_split(np.arange(count), -(-count // self.windows)) if count else ():
+            windows = [whole.windows[i].unread() if count > _MOST_KEPT else whole.windows[i] for i in run]
+            yield whole.part(windows, windows)
+
+
+def read_in_stages(stages: Sequence[Stage], count: int, read: Callable[[int, np.ndarray], np.ndarray]) -> np.ndarray:
+    """For each text, the stage that decides it. `read` gives a stage's log-odds for the texts that are still open."""
+    deciding, texts = np.zeros(count, int), np.arange(count)
+    for number, stage in enumerate(stages):
+        deciding[texts], z = number, read(number, texts)
+        low, high = stage.exit_bounds or (-np.inf, np.inf)
+        texts = texts[(low < z) & (z < high)]
+    return deciding

@@ -13,24 +13,24 @@ from ..files.writing import write_own
 from .spec import LanguageModel
 from .trace import Trace, Window
 
-_VERSION = 2  # of what a trace holds
+_VERSION = 3  # of what a trace holds
 _FIELDS = [field.name for field in fields(Trace)]
 
 
 class TraceCache:
     def __init__(self, root: Path, family: Sequence[LanguageModel], precision: str) -> None:
-        settings = [_VERSION, precision, [[m.revision, m.fingerprint, m.layers, m.max_tokens] for m in family]]
+        settings = [_VERSION, precision, [[m.sha256, m.auto_tokenizer, m.layers, m.max_tokens] for m in family]]
         self.folder = root / "traces" / hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
         self.labels = [model.label for model in family]
 
-    def _path(self, window: Window) -> Path:
-        name = hashlib.sha256(f"{window.most_tokens} {window.text}".encode("utf-8", "surrogatepass")).hexdigest()[:32]
+    def path(self, window: Window) -> Path:
+        name = hashlib.sha256(window.text.encode("utf-8", "surrogatepass")).hexdigest()[:32]
         return self.folder / name[:2] / name
 
     def get(self, window: Window) -> None:
         """Give the window what is kept of it. A damaged entry counts as missing."""
         try:
-            content = self._path(window).read_bytes()
+            content = self.path(window).read_bytes()
         except OSError:
             return
         if hashlib.sha256(content[32:]).digest() == content[:32]:
@@ -43,4 +43,4 @@ class TraceCache:
         traces = ((m, window.traces[label]) for m, label in enumerate(self.labels) if label in window.traces)
         arrays = {f"{m}.{name}": np.ascontiguousarray(getattr(t, name)) for m, t in traces for name in _FIELDS}
         content = safetensors.save(arrays)
-        write_own(self._path(window), hashlib.sha256(content).digest() + content)
+        write_own(self.path(window), hashlib.sha256(content).digest() + content)

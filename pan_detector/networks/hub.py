@@ -21,6 +21,7 @@ from .spec import Checkpoint
 Pinned = TypeVar("Pinned", bound=Checkpoint)
 log = logging.getLogger(__name__)
 _SMALL_FILES = ["config.json", "generation_config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.jinja"]
+_TOKENIZER_FILES = {"tokenizer.json", "tokenizer_config.json"}
 _WEIGHTS = (["model*.safetensors", "model.safetensors.index.json"], ["pytorch_model*.bin", "pytorch_model*.json"])
 
 
@@ -40,29 +41,26 @@ def _is_whole(folder: Path) -> bool:
     return (folder / "config.json").exists() and has_tokenizer and bool(weights(folder))
 
 
-def fingerprint(folder: Path) -> str:
-    """A hash of the weights' sizes and of 16 blocks spread over each file: quick, and changed by any retraining."""
-    found = hashlib.sha256()
-    for path in weights(folder):
-        size = path.stat().st_size
-        found.update(str(size).encode())
-        with path.open("rb") as file:
-            for block in range(16):
-                file.seek(size * block // 16)
-                found.update(file.read(1 << 16))
-    return found.hexdigest()[:16]
+def _in_cache(name: str, revision: str | None) -> Path | None:
+    """The cache must hold each tokenizer file, or know that the model has none: a missing one changes token ids."""
+    with suppress(huggingface_hub.errors.HFValidationError):
+        config, *others = (
+            huggingface_hub.try_to_load_from_cache(name, file, revision=revision)
+            for file in ("config.json", *_TOKENIZER_FILES)
+        )
+        if isinstance(config, str) and None not in others and _is_whole(folder := Path(config).parent):
+            return folder
+    return None
 
 
 def cached(model: Checkpoint) -> Path | None:
     """The model's folder if it is on this machine. TIRA mounts `main`, which will do if it has the same weights."""
     if Path(model.name).is_dir():
         return Path(model.name) if _is_whole(Path(model.name)) else None
-    for revision in dict.fromkeys([model.revision, None]):
-        with suppress(huggingface_hub.errors.HFValidationError):
-            config = huggingface_hub.try_to_load_from_cache(model.name, "config.json", revision=revision)
-            if isinstance(config, str) and _is_whole(folder := Path(config).parent):
-                return folder if revision == model.revision or fingerprint(folder) == model.fingerprint else None
-    return None
+    if folder := _in_cache(model.name, model.revision):
+        return folder
+    main = _in_cache(model.name, None)
+    return main if main and _checksums(main) == model.sha256 else None
 
 
 def _unavailable(model: Checkpoint, error: BaseException) -> PanDetectorError:
@@ -110,29 +108,29 @@ def _checksums(folder: Path) -> list[str]:
     return [_remembered_sha256(path, path.stat().st_size, path.stat().st_ctime_ns) for path in files]
 
 
-def _check(model: Checkpoint, folder: Path) -> None:
-    if model.fingerprint and fingerprint(folder) != model.fingerprint:
-        raise PanDetectorError(f"{model.name}: the weights in {folder} differ from those in the model's manifest")
-    # The hub's cache names a large file by its SHA-256.
-    blobs = [path.readlink().name for path in weights(folder) if path.is_symlink() and len(path.readlink().name) == 64]
-    if (expected := model.sha256 or blobs) and expected != _checksums(folder):
-        raise PanDetectorError(f"{model.name}: the weights in {folder} are damaged; delete them and fetch them again")
+def _download(model: Checkpoint) -> Path:
+    if Path(model.name).is_dir() or Path(model.name).is_absolute():
+        raise PanDetectorError(f"{model.name}: no model here; it needs config.json, a tokenizer and weights")
+    names = remote_files(model)
+    log.info("Downloading %s (%.0f MB)", model.name, sum(names.values()) / 1e6)
+    try:
+        for name in _TOKENIZER_FILES - names.keys():
+            with suppress(huggingface_hub.errors.EntryNotFoundError):  # the cache notes that there is none
+                huggingface_hub.hf_hub_download(model.name, name, revision=model.revision)
+        return Path(huggingface_hub.snapshot_download(model.name, revision=model.revision, allow_patterns=list(names)))
+    except Exception as error:
+        raise _unavailable(model, error) from error
 
 
 def fetch(model: Checkpoint) -> Path:
-    """The model's folder, downloaded if need be, and checked."""
-    folder = cached(model)
-    if folder is None:
-        if Path(model.name).is_dir() or Path(model.name).is_absolute():
-            raise PanDetectorError(f"{model.name}: no model here; it needs config.json, a tokenizer and weights")
-        names = remote_files(model)
-        log.info("Downloading %s (%.0f MB)", model.name, sum(names.values()) / 1e6)
-        try:
-            found = huggingface_hub.snapshot_download(model.name, revision=model.revision, allow_patterns=list(names))
-        except Exception as error:
-            raise _unavailable(model, error) from error
-        folder = Path(found)
-    _check(model, folder)
+    """The model's folder, downloaded if need be. Its weights have the pinned SHA-256, or else the hub's."""
+    folder = cached(model) or _download(model)
+    links = [path.readlink().name for path in weights(folder) if path.is_symlink()]  # the cache's name for a file
+    if (expected := model.sha256 or [name for name in links if len(name) == 64]) and expected != _checksums(folder):
+        raise PanDetectorError(
+            f"{model.name}: the weights in {folder} are damaged, or differ from those that the model was trained on; "
+            "delete them and fetch them again"
+        )
     return folder
 
 
@@ -140,4 +138,4 @@ def pin(model: Pinned) -> Pinned:
     """The same model, with the revision and the weights that it has now."""
     folder = fetch(model)
     place = {"name": str(folder.resolve())} if Path(model.name).is_dir() else {"revision": folder.name}
-    return model.model_copy(update={**place, "fingerprint": fingerprint(folder), "sha256": _checksums(folder)})
+    return model.model_copy(update={**place, "sha256": _checksums(folder)})

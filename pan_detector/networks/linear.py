@@ -7,11 +7,12 @@ from typing import Any
 import torch
 from torch import nn
 
+from .devices import has_onednn, packs_weights
 from .hardware import Hardware
 from .quantised import QuantisedLinear
 
 # From final states and the tokens that follow them to fp32 logits, each row up to a constant.
-Head = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+OutputLayer = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 
 class PackedLinear(nn.Module):
@@ -29,14 +30,14 @@ class PackedLinear(nn.Module):
 def linear(weight: torch.Tensor, hardware: Hardware) -> Callable[[torch.Tensor], torch.Tensor]:
     if hardware.precision == "int8":
         return QuantisedLinear(weight)
-    if hardware.packs_weights:
+    if packs_weights(hardware.device, hardware.precision):
         return PackedLinear(weight)
-    if hardware.has_onednn and hardware.precision == "fp32":
+    if has_onednn(hardware.device) and hardware.precision == "fp32":
         weight = weight.T.contiguous().T  # with AVX2, MKL is faster on weights stored by column
     return partial(nn.functional.linear, weight=weight)
 
 
-class _ShiftedHead:
+class _ShiftedOutputLayer:
     """A bf16 output layer that subtracts the written token's logit before its result is rounded.
 
     Plain bf16 logits lie near 20, where they are rounded to 1/8 and tie. No statistic changes with a row's shift, and
@@ -53,17 +54,21 @@ class _ShiftedHead:
         return self.linear(torch.cat([states, high, (shift - high).bfloat16()], 1)).float()
 
 
-def output_layer(weight: torch.Tensor, bias: torch.Tensor | None, hardware: Hardware, may_shift: bool = True) -> Head:
+def output_layer(
+    weight: torch.Tensor, bias: torch.Tensor | None, hardware: Hardware, may_shift: bool = True
+) -> OutputLayer:
     """Shifted, or else with fp32 results: 16-bit logits tie, which distorts gaps and ranks."""
     may_shift = may_shift and bias is None
     if may_shift and hardware.precision == "int8":
         centred = QuantisedLinear(weight - weight.mean(0))  # what all tokens share would use up the 8 bits
         return lambda states, _: centred(states)
-    if may_shift and hardware.packs_weights and hardware.precision == "bf16":
-        return _ShiftedHead(weight)
+    if may_shift and packs_weights(hardware.device, hardware.precision) and hardware.precision == "bf16":
+        return _ShiftedOutputLayer(weight)
     weight, bias = weight.float(), None if bias is None else bias.float()
     # On a layer this wide, oneDNN is faster than MKL even with AVX2.
     exact = (
-        PackedLinear(weight, bias) if hardware.has_onednn else partial(nn.functional.linear, weight=weight, bias=bias)
+        PackedLinear(weight, bias)
+        if has_onednn(hardware.device)
+        else partial(nn.functional.linear, weight=weight, bias=bias)
     )
     return lambda states, _: exact(states.float())

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from torch.nn import functional
 
 from .hardware import Hardware
-from .linear import Head, linear, output_layer
+from .linear import OutputLayer, linear, output_layer
 from .network import Output, Padding
 from .spec import LanguageModel
 
@@ -70,7 +70,7 @@ class Llama:
         self.embedding = self._stored("model.embed_tokens")  # mostly in 16 bits, so it is widened a row at a time
         self.final_norm = self._weight("model.norm")
         self.blocks: list[_Block] = []
-        self.head: Head | None = None
+        self.head: OutputLayer | None = None
         self.loading = threading.Lock()
 
     def _stored(self, *names: str) -> torch.Tensor:

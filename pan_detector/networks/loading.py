@@ -1,18 +1,39 @@
-"""Loading weights and tokenizers through transformers, quietly and without running a model's own code."""
+"""Loading networks: late, and through transformers quietly and without running a model's own code."""
 
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
 from ..errors import PanDetectorError, first_line
-from .hub import fetch
 from .spec import Checkpoint
 
 # While it loads, transformers changes torch's defaults for the whole process.
 LOADING = threading.RLock()
+Loaded = TypeVar("Loaded")
+
+
+class Lazy(Generic[Loaded]):
+    """Something that loads when it is first asked for. A pickled copy loads its own."""
+
+    def __init__(self, load: Callable[..., Loaded], *arguments: object) -> None:
+        self.load, self.arguments = load, arguments
+        self.loaded: Loaded | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lazy, (self.load, *self.arguments)
+
+    def __call__(self) -> Loaded:
+        if self.loaded is None:
+            with LOADING:
+                if self.loaded is None:
+                    self.loaded = self.load(*self.arguments)
+        return self.loaded
 
 
 def load(kind: str, model: Checkpoint, **options: Any) -> Any:
     """`kind` names one of transformers' Auto classes."""
+    from .hub import fetch
+
     folder = fetch(model)
     if kind.startswith("AutoModel"):
         # On a GPU, .train() would fetch compiled kernels from the hub, and their results may carry no gradient.

@@ -1,71 +1,47 @@
-"""A model's networks: loaded when first needed, in turns where they do not fit together."""
+"""A model's LMs: loaded when first needed, in turns where they do not fit together."""
+
+from __future__ import annotations
 
 import gc
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
-
-import psutil
-import torch
+from typing import TYPE_CHECKING, Any
 
 from .cache import TraceCache
-from .encoder import Bert
 from .hardware import Hardware
-from .hub import fetch
-from .loading import LOADING
-from .spec import Checkpoint, Encoder, LanguageModel, families
-from .tokenizer import Tokenizer
+from .spec import LanguageModel, families
 from .trace import Depth, Window
-from .tracer import Tracer
 
-Loaded = TypeVar("Loaded")
+if TYPE_CHECKING:
+    from .tracer import Tracer
 
 
 class Reader:
     """It can be asked for more windows, or to take the same ones deeper. Threads take turns at it."""
 
-    def __init__(
-        self, lms: Sequence[LanguageModel], encoder: Encoder | None, hardware: Hardware, cache: Path | None = None
-    ) -> None:
-        self.lms, self.encoder, self.hardware, self.cache = lms, encoder, hardware, cache
+    def __init__(self, lms: Sequence[LanguageModel], hardware: Hardware, cache: Path | None = None) -> None:
+        self.lms, self.hardware, self.cache = lms, hardware, cache
         self.families = families(lms)
         self.tracers: dict[int, Tracer] = {}  # by family
-        self.loaded: dict[object, Any] = {}
         self.turn = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy loads its own networks."""
-        return Reader, (self.lms, self.encoder, self.hardware, self.cache)
-
-    def once(self, key: object, load: Callable[[], Loaded]) -> Loaded:
-        """What `load` gave the first time. Signals keep their own networks here too, out of any pickle."""
-        if key not in self.loaded:
-            with LOADING:
-                if key not in self.loaded:
-                    self.loaded[key] = load()
-        return self.loaded[key]  # type: ignore[no-any-return]
-
-    def tokenizer(self, model: Checkpoint) -> Tokenizer:
-        return self.once((Tokenizer, model.name), lambda: Tokenizer(model))
-
-    def bert(self, encoder: Encoder) -> Bert:
-        return self.once(Bert, lambda: Bert(encoder, self.hardware))
-
-    def _free_memory(self) -> int:
-        if self.hardware.device.type == "cuda":
-            torch.cuda.empty_cache()
-            return torch.cuda.mem_get_info(self.hardware.device)[0]
-        return int(psutil.virtual_memory().available)
+        return Reader, (self.lms, self.hardware, self.cache)
 
     def tracer(self, index: int) -> Tracer:
+        from .devices import free_memory
+        from .hub import fetch
+        from .tracer import Tracer
+
         with self.turn:
             if index not in self.tracers:
-                family = self.families[index]
-                while self.tracers and self._free_memory() < self.hardware.memory_for(map(fetch, family)):
+                family, hardware = self.families[index], self.hardware
+                while self.tracers and free_memory(hardware.device) < hardware.memory_for(map(fetch, family)):
                     del self.tracers[next(iter(self.tracers))]
                     gc.collect()
-                self.tracers[index] = Tracer(family, self.tokenizer(family[0]), self.hardware)
+                self.tracers[index] = Tracer(family, hardware)
             return self.tracers[index]
 
     def _lacking(self, index: int, windows: Iterable[Window], depth: Depth) -> list[Window]:
@@ -85,6 +61,11 @@ class Reader:
             lacking += self._lacking(index, windows, depth)
         return list(dict.fromkeys(lacking))
 
+    def has_kept(self, window: Window) -> bool:
+        """Whether the cache has the window's states. It is not opened."""
+        caches = (self._cache(i) for i, family in enumerate(self.families) if any(lm.layers for lm in family))
+        return all(cache and cache.path(window).exists() for cache in caches)
+
     def keep(self, windows: Sequence[Window]) -> None:
         for cache in filter(None, map(self._cache, range(len(self.families)))):
             for window in windows:
@@ -98,3 +79,9 @@ class Reader:
                     if lacking := self._lacking(index, windows, depth):
                         self.tracer(index).trace(lacking, depth)
             self.keep(windows)
+
+    def with_states(self, windows: Iterable[Window]) -> list[Window]:
+        """Copies of those that lack their states, so that the states leave memory with the copies."""
+        found = [window if window.traces else window.unread() for window in windows]
+        self.read(found, Depth.STATES)
+        return found

@@ -1,6 +1,8 @@
 """Naming models and saying how they are read."""
 
+import json
 from collections.abc import Sequence
+from pathlib import Path
 
 from pydantic import Field
 
@@ -8,12 +10,12 @@ from ..system.settings import Settings
 
 
 class Checkpoint(Settings):
-    """A Hugging Face model or a local folder. `train` pins `revision`, and sets `fingerprint` and `sha256`."""
+    """A Hugging Face model or a local folder. `train` pins `revision`, and sets `sha256`."""
 
     name: str
     revision: str | None = None
-    fingerprint: str | None = None
     sha256: list[str] | None = None  # of each weight file
+    auto_tokenizer: bool = False  # split text as transformers does, which can differ from tokenizer.json
 
 
 class LanguageModel(Checkpoint):
@@ -37,3 +39,10 @@ class Encoder(Checkpoint):
 def families(models: Sequence[LanguageModel]) -> list[list[LanguageModel]]:
     """Each LM that has no base, followed by its instruct versions."""
     return [[base, *(m for m in models if m.base == base.name)] for base in models if base.base is None]
+
+
+def checkpoints(manifest: Path) -> list[Checkpoint]:
+    """The networks that a model folder's manifest names."""
+    pipeline = json.loads(manifest.read_bytes())["pipeline"]
+    models = filter(None, (*pipeline["lms"], pipeline["encoder"]))
+    return [Checkpoint(name=own["name"], revision=own["revision"], sha256=own.get("sha256")) for own in models]

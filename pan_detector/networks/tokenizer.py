@@ -1,4 +1,4 @@
-"""A model's tokenizer, as transformers would set it up."""
+"""A model's tokenizer, from its tokenizer.json."""
 
 import json
 from dataclasses import dataclass
@@ -17,19 +17,16 @@ class Tokens:
 
 
 class Tokenizer:
-    """GPT-2's kind loads without transformers, whose import takes seconds."""
-
     def __init__(self, model: Checkpoint) -> None:
-        pieces, config = (fetch(model) / name for name in ("tokenizer.json", "tokenizer_config.json"))
-        settings = json.loads(config.read_bytes()) if config.exists() and pieces.exists() else {}
-        if settings.get("tokenizer_class") == "GPT2Tokenizer" and isinstance(settings.get("bos_token"), str):
-            self.pieces = tokenizers.Tokenizer.from_buffer(pieces.read_bytes())
-            self.pieces.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(bool(settings.get("add_prefix_space")))
-            self.start: int = self.pieces.token_to_id(settings["bos_token"]) or 0
-        else:
+        folder = fetch(model)
+        if model.auto_tokenizer or not (folder / "tokenizer.json").exists():
             loaded = load("AutoTokenizer", model)
-            self.pieces = loaded.backend_tokenizer
-            self.start = next(token for token in (loaded.bos_token_id, loaded.eos_token_id, 0) if token is not None)
+            self.pieces, starts = loaded.backend_tokenizer, [loaded.bos_token_id, loaded.eos_token_id]
+        else:
+            config = json.loads((folder / "config.json").read_bytes())
+            self.pieces = tokenizers.Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+            starts = [config.get("text_config", config).get(key) for key in ("bos_token_id", "eos_token_id")]
+        self.start: int = next((token for token in starts if isinstance(token, int)), 0)
         self.pieces.no_truncation()
         self.pieces.no_padding()
         self.pieces.encode_special_tokens = True  # one that is written out is plain characters

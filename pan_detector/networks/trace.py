@@ -71,7 +71,6 @@ class Window:
 
     text: str
     start: int = 0  # in the text that it was cut from
-    most_tokens: int | None = None
     traces: dict[str, Trace] = field(default_factory=dict)  # by LM label
     paused: dict[str, Any] = field(default_factory=dict)  # by LM label: the activations from which it can go on
     notes: dict[object, Any] = field(default_factory=dict)  # by signal: what it need not work out twice
@@ -85,4 +84,4 @@ class Window:
         return Depth.STATISTICS if len(self.traces[label].statistics) else Depth.STATES
 
     def unread(self) -> Window:
-        return Window(self.text, self.start, self.most_tokens)
+        return Window(self.text, self.start)

@@ -50,8 +50,8 @@ def _batches(sizes: dict[Window, int], budget: int) -> list[list[Window]]:
 class Tracer:
     """LMs that read the same tokens: the first, and instruct models that name it as their base."""
 
-    def __init__(self, family: Sequence[LanguageModel], tokenizer: Tokenizer, hardware: Hardware) -> None:
-        self.family, self.tokenizer, self.hardware = family, tokenizer, hardware
+    def __init__(self, family: Sequence[LanguageModel], hardware: Hardware) -> None:
+        self.family, self.tokenizer, self.hardware = family, Tokenizer(family[0]), hardware
         self.networks: dict[str, Network] = {}  # by label
         self.max_tokens = min(family[0].max_tokens, self._network(family[0]).context - 1)
         self.budget = _GPU_TOKENS
@@ -102,7 +102,7 @@ class Tracer:
                     del sizes[window]
 
     def tokens(self, window: Window) -> Tokens:
-        return self.tokenizer(window.text, min(window.most_tokens or self.max_tokens, self.max_tokens))
+        return self.tokenizer(window.text, self.max_tokens)
 
     def _batch(self, specs: list[LanguageModel], depth: Depth, windows: list[Window], each: Any = map) -> None:
         """`each` maps over the LMs."""

@@ -62,6 +62,7 @@ def _described(name: object, text: str, label: int, fields: dict[str, Any]) -> L
         kind=_first(fields, "kind", "attack"),
         genre=_first(fields, "genre", "domain"),
         language=_first(fields, "language"),
+        quotable=fields.get("quotable") is not False,
     )
 
 

@@ -1,13 +1,10 @@
 """Where slow work runs: in this process, or on a Ray cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-if TYPE_CHECKING:
-    from ..networks.hardware import Hardware
+from ..networks.hardware import Hardware
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,8 +25,6 @@ class Executor:
 
 
 def _choose(device: str, precision: str, _: Sequence[None]) -> list[Hardware]:
-    from ..networks.hardware import Hardware
-
     return [Hardware.choose(device, precision)]
 
 

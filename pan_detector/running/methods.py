@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..detector import Detector, check_prior, signature
 from ..errors import PanDetectorError, first_line
+from ..networks.hardware import Hardware
 from ..results import Score
 from ..signals import SIGNALS
 from ..system import runtime
@@ -104,7 +105,6 @@ def classifier(name: str, options: Options) -> Method:
     runtime.prepare()
     from scipy.special import expit
 
-    from ..networks.hardware import Hardware
     from ..networks.hub import pin
     from ..networks.spec import Checkpoint
     from ..signals.roberta import Classifier
@@ -116,7 +116,7 @@ def classifier(name: str, options: Options) -> Method:
     def score(texts: Sequence[str]) -> list[Score]:
         return _plain_scores(texts, expit(model([without_surrogates(text[:20_000]) for text in texts])))
 
-    settings = {"method": name, "weights": checkpoint.fingerprint, "precision": hardware.precision}
+    settings = {"method": name, "weights": "".join(checkpoint.sha256 or ()), "precision": hardware.precision}
     return Method(name, f"model {checkpoint.name}, {hardware}", settings, score)
 
 
@@ -128,8 +128,8 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
     if options.ray and (options.cache or any(name in SIGNALS and SIGNALS[name].stays_on_disk for name in names)):
         raise PanDetectorError("--ray assumes no shared disk, so it cannot go with --cache or a fine-tuned classifier")
     place, executor = folder.locate(model), connect(options.ray)
-    hardware = hardware_of(executor, options.device, options.precision)
-    opened = folder.load(place, names, hardware, options.cache)
+    asked = Hardware(options.device, options.precision)
+    opened = folder.load(place, names, asked, options.cache, partial(hardware_of, executor))
     detector = Detector(opened, names[0], options.raw, options.thorough, options.machine_prior)
     work = executor.spread(partial(detector._scores, methods=names))
     score = lru_cache(1)(work)  # the methods ask for a chunk in turn
@@ -138,7 +138,7 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
     def method(name: str) -> Method:
         return Method(
             name,
-            f"model {place} ({opened.checksum[:8]}), method {name}, {hardware}, {workers}",
+            f"model {place} ({opened.checksum[:8]}), method {name}, {opened.reader.hardware}, {workers}",
             signature(detector) | {"method": name},
             lambda texts: [scores[name] for scores in score(tuple(texts))],
             opened.fingerprints,

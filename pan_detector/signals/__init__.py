@@ -11,15 +11,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Listing:
-    """Where a signal and its fitter lie, as module:Class. Each is imported only when it is used.
+    """Where a signal and its fitter lie, as module:name. Each is imported only when it is used.
 
     A signal that `is_method` can also be chosen alone with --method. A slow one is calibrated on `most_rows` rows.
     """
 
     signal: str
     fitter: str | None = None
+    is_trainable: bool = True  # or else only stored models have it
     is_method: bool = False
     most_rows: int | None = None
+    has_network: bool = True  # or else a method of this signal alone imports no torch
     package: str | None = None  # that it needs, from the `baselines` extra
     stays_on_disk: bool = False  # so that a copy on another machine cannot use it
 
@@ -33,7 +35,7 @@ class Listing:
 
 
 def _own(module: str, name: str, learns: bool = False, **options: Any) -> Listing:
-    fitter = f"pan_detector.training.fitters.{module}:{name}Fitter" if learns else None
+    fitter = f"pan_detector.training.fitters.{module}:fit" if learns else None
     return Listing(f"{__name__}.{module}:{name}", fitter, **options)
 
 
@@ -56,10 +58,12 @@ SIGNALS = {
     "binoculars": _own("binoculars", "Binoculars", is_method=True),
     "fast-detectgpt": _own("fast_detectgpt", "FastDetectGpt", is_method=True),
     "gltr": _own("gltr", "Gltr", is_method=True),
-    "tfidf": _own("tfidf", "Tfidf", learns=True, is_method=True),
-    "ppmd": _own("ppmd", "Ppmd", is_method=True, package="pyppmd"),
-    "unmasking": _own("unmasking", "Unmasking", is_method=True, most_rows=400),
-    "length": _own("length", "Length", is_method=True),
+    "tfidf": _own("tfidf", "Tfidf", learns=True, is_method=True, has_network=False),
+    "ppmd": _own("ppmd", "Ppmd", is_method=True, has_network=False, package="pyppmd"),
+    "unmasking": _own("unmasking", "Unmasking", is_method=True, has_network=False, most_rows=400),
+    "length": _own("length", "Length", is_method=True, has_network=False),
     "dna-gpt": _own("dna_gpt", "DnaGpt", is_method=True, most_rows=120),
     "roberta": _own("roberta", "Roberta", learns=True, is_method=True, most_rows=400, stays_on_disk=True),
+    "fused-trees": Listing("pan_detector.model.upgrade:FusedTrees", is_trainable=False),
+    "aida-trees": Listing("pan_detector.model.upgrade:AidaTrees", is_trainable=False),
 }

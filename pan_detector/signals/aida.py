@@ -19,8 +19,8 @@ def inputs(excerpt: Excerpt) -> list[float]:
     return [*Gap().of(excerpt).values(), *Style().of(excerpt).values()]
 
 
-def load_trees(path: Path) -> xgboost.Booster:
-    return xgboost.Booster({"nthread": 1}, model_file=bytearray(path.read_bytes()))
+def load_trees(content: bytes) -> xgboost.Booster:
+    return xgboost.Booster({"nthread": 1}, model_file=bytearray(content))
 
 
 @dataclass(frozen=True)
@@ -37,5 +37,5 @@ class Aida(Signal):
         write_bytes(folder / "aida.ubj", [bytes(self.trees.save_raw("ubj"))])
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
-        return cls(load_trees(folder / "aida.ubj"))
+    def load(cls, context: Context) -> Self:
+        return cls(load_trees(context.folder.read("aida.ubj")))

@@ -12,9 +12,9 @@ _PRIOR_TOKENS = 3  # of no excess, so that a class with few tokens stays near 0
 
 def _by_class(excerpt: Excerpt, lm: str) -> Features:
     """Surprisal less entropy, as a bounded z-score, so that no one token decides."""
-    tokens = Statistics(np.concatenate([window.traces[lm].statistics[1:] for window in excerpt.deep]))
+    tokens = Statistics(np.concatenate([window.traces[lm].statistics[1:] for window in excerpt.full_windows]))
     excess = np.tanh((-tokens["log_prob"] - tokens["entropy"]) / np.sqrt(tokens["variance"] + 1))
-    found = np.concatenate([classes(window, lm) for window in excerpt.deep])
+    found = np.concatenate([classes(window, lm) for window in excerpt.full_windows])
     return {name: excess[found == name].sum() / ((found == name).sum() + _PRIOR_TOKENS) for name in CLASSES}
 
 

@@ -4,14 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from pathlib import Path
 from typing import Any, Self
 
 import regex
 import torch
 
-from ..networks.loading import load
+from ..networks.loading import Lazy, load
 from ..networks.reader import Reader
+from ..networks.tokenizer import Tokenizer
 from ..system.progress import chunked
 from ..text.marks import Highlight
 from ..text.words import digest
@@ -23,11 +23,13 @@ _CANDIDATES, _TEXTS_AT_ONCE = 50, 12
 _WORD = regex.compile(r"\w+")
 
 
-def _writer(reader: Reader) -> tuple[Any, Any]:
-    """The first family's last LM. For one token at a time, plain attention is several times faster on a CPU."""
+def _writer(reader: Reader) -> tuple[Any, Any, Tokenizer, int]:
+    """The first family's last LM, its decoder and tokenizer, and the most tokens that it reads."""
     family, hardware = reader.families[0], reader.hardware
+    # For one token at a time, plain attention is several times faster on a CPU.
     model = load("AutoModelForCausalLM", family[-1], dtype=hardware.dtype, attn_implementation="eager")
-    return model.to(hardware.device).eval(), load("AutoTokenizer", family[0])
+    most = min(family[0].max_tokens, (getattr(model.config, "max_position_embeddings", None) or 1 << 30) - 1)
+    return model.to(hardware.device).eval(), load("AutoTokenizer", family[0]), Tokenizer(family[0]), most
 
 
 @torch.inference_mode()
@@ -48,11 +50,11 @@ def _sample(model: Any, special: list[int], start: int, prompts: list[list[int]]
     return torch.cat(written, 1).tolist()
 
 
-def regenerate(texts: Sequence[str], reader: Reader) -> list[tuple[slice, list[str]]]:
+def regenerate(
+    texts: Sequence[str], model: Any, decoder: Any, tokenizer: Tokenizer, most: int
+) -> list[tuple[slice, list[str]]]:
     """For each text, where its second half lies, and what the LM wrote in its place."""
-    (model, decoder), first = reader.once(_writer, lambda: _writer(reader)), reader.families[0][0]
-    context, tokenizer = getattr(model.config, "max_position_embeddings", None) or 1 << 30, reader.tokenizer(first)
-    tokens = [tokenizer(text, min(first.max_tokens, context - 1)) for text in texts]
+    tokens = [tokenizer(text, most) for text in texts]
     alike = defaultdict(list)
     for i, own in enumerate(tokens):
         alike[len(own.ids) // 16 * 8 or len(own.ids) // 2].append(i)  # rounded, so that texts share a batch
@@ -94,21 +96,21 @@ class DnaGpt(Signal):
     directions = (("", 1),)
 
     def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+        self.writer = Lazy(_writer, reader)
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
+    def load(cls, context: Context) -> Self:
         return cls(context.reader)
 
     def measure(self, excerpts: Sequence[Excerpt]) -> list[Features]:
         texts = [excerpt.text for excerpt in excerpts]
         return [
-            overlap(text[half], new) for text, (half, new) in zip(texts, regenerate(texts, self.reader), strict=True)
+            overlap(text[half], new) for text, (half, new) in zip(texts, regenerate(texts, *self.writer()), strict=True)
         ]
 
     def highlights(self, excerpt: Excerpt) -> list[Highlight]:
         """Runs of two words or more that the LM wrote too; of overlapping runs, the longest."""
-        half, regenerated = regenerate([excerpt.text], self.reader)[0]
+        half, regenerated = regenerate([excerpt.text], *self.writer())[0]
         runs = (run for new in regenerated for run in _runs(excerpt.text, half, new))
         kept: list[Highlight] = []
         for run in sorted(runs, key=lambda run: -run.value):

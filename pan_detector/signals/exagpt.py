@@ -7,46 +7,63 @@ from typing import Self
 import numpy as np
 
 from ..exagpt.datastore import Datastore, Matches
-from ..exagpt.units import Units
-from ..networks.reader import Reader
-from ..networks.trace import Depth, Window
+from ..exagpt.units import BertTokens, Units, Words
+from ..networks.loading import Lazy
+from ..networks.trace import Window
 from ..system.threads import in_threads
 from .excerpt import Excerpt
+from .probe import Probe
 from .signal import Context, Features, Signal
 
+_PROBE = "spans-probe.safetensors"  # the store's own copy, which stays as it is when the model is adapted
 
-def pieces(excerpt: Excerpt, reader: Reader) -> Sequence[Window]:
-    """What is embedded at a time. An encoder takes the excerpt whole."""
-    return [Window(excerpt.text, excerpt.windows[0].start)] if reader.encoder else excerpt.windows
+
+def units_of(context: Context) -> Units:
+    if context.encoder:
+        return BertTokens(context.encoder, context.reader.hardware)
+    return Words(next(lm.label for lm in context.reader.lms if lm.layers))
+
+
+def unit_logits(window: Window, units: Units, probe: Probe) -> np.ndarray:
+    return probe.logits(window, *np.array(units.places(window.text), int).reshape(-1, 2).T)
 
 
 class ExaGpt(Signal):
-    needs = Depth.STATES
+    """With a `probe`, a unit's vector ends in its logits."""
+
     directions = (("p_overall", 1),)
 
-    def __init__(self, store: Datastore, reader: Reader) -> None:
-        self.store, self.reader = store, reader
-        self.needs = Depth.WORDS if reader.encoder else Depth.STATES
+    def __init__(self, store: Datastore, units: Units, probe: Probe | None, gpu: int | None) -> None:
+        self.store, self.units, self.probe, self.gpu, self.needs = store, units, probe, gpu, units.needs
+        self.searched = Lazy(Datastore.on, store, gpu)
 
-    def match(self, windows: Sequence[Window]) -> list[Matches]:
-        store = self.reader.once(self, lambda: self.store.on(self.reader.hardware.gpu))
+    def embed(self, piece: Window) -> np.ndarray:
+        logits = [unit_logits(piece, self.units, self.probe)] if self.probe else []
+        return self.store.projection(np.hstack([self.units.vectors(piece), *logits], dtype=np.float32))
 
-        def match(window: Window) -> Matches:
-            return store.match(Units(self.reader).vectors(window, store.projection))
+    def match(self, pieces: Sequence[Window]) -> list[Matches]:
+        """Each piece also remembers the votes of its chosen spans."""
 
-        return in_threads(match, windows) if self.reader.hardware.gpu is None else list(map(match, windows))
+        def match(piece: Window) -> Matches:
+            found = self.searched().match(self.embed(piece))
+            piece.notes[self] = found.p[found.segmentation(self.store.alpha)]
+            return found
+
+        return in_threads(match, pieces) if self.gpu is None else list(map(match, pieces))
 
     def measure(self, excerpts: Sequence[Excerpt]) -> list[Features]:
-        windows = [pieces(excerpt, self.reader) for excerpt in excerpts]
-        new = list(dict.fromkeys(window for own in windows for window in own if self not in window.notes))
-        for window, matches in zip(new, self.match(new), strict=True):
-            window.notes[self] = matches.p[matches.segmentation(self.store.alpha)]
-        votes = (np.concatenate([window.notes[self] for window in own]) for own in windows)
+        pieces = [self.units.pieces(excerpt.windows) for excerpt in excerpts]
+        self.match(list(dict.fromkeys(piece for own in pieces for piece in own if self not in piece.notes)))
+        votes = (np.concatenate([piece.notes[self] for piece in own]) for own in pieces)
         return [{"p_overall": p.mean() if len(p) else 0.5} for p in votes]
 
     def save(self, folder: Path) -> None:
         self.store.save(folder)
+        if self.probe:
+            self.probe.save(folder, _PROBE)
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
-        return cls(Datastore.load(folder, context.spans), context.reader)
+    def load(cls, context: Context) -> Self:
+        probe = Probe.load(context, _PROBE) if _PROBE in context.folder else None
+        store = Datastore.load(context.folder, context.spans)
+        return cls(store, units_of(context), probe, context.reader.hardware.gpu)

@@ -3,36 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..networks.trace import Statistics, Window
+from ..text.language import language
 from ..text.normalise import Normalised
 from ..text.windows import cut, spread
 from ..text.words import count_words
+
+FEWEST_WORDS = 10  # a shorter text gets no score
 
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
     """Normalised words to be judged: some windows of a text's `prose`, which maps back to the `original`.
 
-    All `windows` may be read as far as the LMs' states, and the `deep` ones as far as their statistics.
+    All `windows` may be read as far as the LMs' states, and the `full_windows` as far as their statistics.
     """
 
     original: str
     prose: Normalised
     text: str
     windows: Sequence[Window]
-    deep: Sequence[Window] = ()
+    full_windows: Sequence[Window] = ()
+    language: str | None = None  # of the whole text, where that is clear
 
     @classmethod
     def whole(cls, original: str, prose: Normalised, window_words: int) -> Excerpt:
         windows = [Window(prose.text[start:end], start) for start, end in cut(prose.text, window_words)]
-        return cls(original, prose, prose.text, windows)
+        found = cls(original, prose, prose.text, windows)
+        if found.words < FEWEST_WORDS:
+            return found
+        return replace(found, language=language(found.part(found.in_reading_order[:3]).text))
 
-    def part(self, windows: Sequence[Window], deep: Sequence[Window] = ()) -> Excerpt:
+    def part(self, windows: Sequence[Window], full_windows: Sequence[Window] = ()) -> Excerpt:
         windows = sorted(windows, key=lambda window: window.start)
-        return Excerpt(self.original, self.prose, " ".join(window.text for window in windows), windows, deep)
+        return replace(self, text=" ".join(own.text for own in windows), windows=windows, full_windows=full_windows)
 
     @cached_property
     def in_reading_order(self) -> list[Window]:
@@ -52,7 +59,10 @@ class Excerpt:
 
     def statistics(self) -> dict[str, Statistics]:
         """By LM label."""
-        return {lm: Statistics.of([window.traces[lm] for window in self.deep]) for lm in sorted(self.deep[0].traces)}
+        return {
+            lm: Statistics.of([window.traces[lm] for window in self.full_windows])
+            for lm in sorted(self.full_windows[0].traces)
+        }
 
     def base_lms(self) -> list[str]:
         """The labels of the LMs that are not read as another's instruct version."""

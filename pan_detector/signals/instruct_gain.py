@@ -1,6 +1,5 @@
 """How much likelier an instruct model finds the text than its base model does. Tuned models write alike."""
 
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -28,7 +27,7 @@ class InstructGain(Signal):
         self.bases = bases  # by LM label
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
+    def load(cls, context: Context) -> Self:
         return cls({lm.label: base.label for base, *tuned in context.reader.families for lm in tuned})
 
     def of(self, excerpt: Excerpt) -> Features:

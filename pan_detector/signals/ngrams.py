@@ -2,14 +2,19 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import regex
+from safetensors import numpy as safetensors
 from scipy import sparse
 
+from ..files.writing import write_bytes
 from ..networks.trace import Window
 from .excerpt import Excerpt
-from .linear import LinearSignal
+from .signal import Context, Features, SentenceSignal
 
 BITS = 18  # for words, and as many again for characters
 _TOKEN = regex.compile(r"\w+|[^\w\s]")
@@ -43,13 +48,23 @@ def vectors(texts: Sequence[str]) -> sparse.csr_array:
     return sparse.csr_array(matrix, shape=(len(texts), 2 << BITS))
 
 
-class Ngrams(LinearSignal):
-    file = "ngrams.safetensors"
+@dataclass(frozen=True)
+class Ngrams(SentenceSignal):
+    weights: np.ndarray
+    bias: np.ndarray
 
-    @staticmethod
-    def vectors(excerpts: Sequence[Excerpt]) -> sparse.csr_array:
-        return vectors([excerpt.text for excerpt in excerpts])
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        return np.asarray(vectors(texts) @ self.weights + self.bias).ravel()
 
-    @staticmethod
-    def vectors_within(window: Window, starts: np.ndarray, ends: np.ndarray) -> sparse.csr_array:
-        return vectors([window.text[start:end] for start, end in zip(starts, ends, strict=True)])
+    def of(self, excerpt: Excerpt) -> Features:
+        return {"score": self([excerpt.text])[0]}
+
+    def log_odds(self, window: Window, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        return self([window.text[start:end] for start, end in zip(starts, ends, strict=True)])
+
+    def save(self, folder: Path) -> None:
+        write_bytes(folder / "ngrams.safetensors", [safetensors.save(asdict(self))])
+
+    @classmethod
+    def load(cls, context: Context) -> Self:
+        return cls(**context.folder.arrays("ngrams.safetensors"))

@@ -23,5 +23,7 @@ class Punctuation(TokenSignal):
     directions = (("", -1),)
 
     def of(self, excerpt: Excerpt) -> Features:
-        by_lm = {lm: np.concatenate([_excess(window, lm) for window in excerpt.deep]) for lm in excerpt.base_lms()}
+        by_lm = {
+            lm: np.concatenate([_excess(window, lm) for window in excerpt.full_windows]) for lm in excerpt.base_lms()
+        }
         return {f"{lm}/excess": excess.sum() / (len(excess) + _PRIOR_MARKS) for lm, excess in by_lm.items()}

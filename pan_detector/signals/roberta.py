@@ -12,7 +12,7 @@ import torch
 
 from ..errors import PanDetectorError
 from ..networks.hardware import Hardware
-from ..networks.loading import load
+from ..networks.loading import Lazy, load
 from ..networks.spec import Checkpoint
 from ..text.marks import Highlight
 from ..text.words import WORD
@@ -83,12 +83,8 @@ class Classifier:
 class Roberta(Signal):
     directions = (("", 1),)
 
-    def __init__(self, folder: Path, context: Context) -> None:
-        self.folder, self.reader = folder, context.reader
-
-    def _classifier(self) -> Classifier:
-        checkpoint = Checkpoint(name=str(self.folder))
-        return self.reader.once(checkpoint, lambda: Classifier(checkpoint, self.reader.hardware))
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
+        self.folder, self._classifier = folder, Lazy(Classifier, Checkpoint(name=str(folder)), hardware)
 
     def measure(self, excerpts: Sequence[Excerpt]) -> list[Features]:
         return [{"score": score} for score in self._classifier()([excerpt.text for excerpt in excerpts])]
@@ -100,5 +96,5 @@ class Roberta(Signal):
         shutil.copytree(self.folder, folder / "roberta")
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
-        return cls((folder / "roberta").resolve(), context)
+    def load(cls, context: Context) -> Self:
+        return cls(context.folder.checked("roberta").resolve(), context.reader.hardware)

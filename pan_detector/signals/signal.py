@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Protocol, Self
 
+import numpy as np
+
 from ..exagpt.settings import SpanSettings
+from ..files.folder import Folder
 from ..networks.reader import Reader
-from ..networks.trace import Depth, Statistics
+from ..networks.spec import Encoder
+from ..networks.trace import Depth, Statistics, Window
 from ..text.marks import Highlight
 from .excerpt import Excerpt
 
@@ -16,10 +20,12 @@ Features = dict[str, float]
 
 @dataclass(frozen=True)
 class Context:
-    """What a signal may need besides its own files."""
+    """What a signal is loaded from."""
 
+    folder: Folder
     reader: Reader
     spans: SpanSettings
+    encoder: Encoder | None
 
 
 class Signal(Protocol):
@@ -46,8 +52,18 @@ class Signal(Protocol):
         return
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
+    def load(cls, context: Context) -> Self:
         return cls()
+
+
+class SentenceSignal(Signal):
+    """One that can also judge single sentences, and so find passages."""
+
+    directions = (("", 1),)
+
+    def log_odds(self, window: Window, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Of machine, for each range of characters."""
+        raise NotImplementedError
 
 
 class TokenSignal(Signal):

@@ -41,5 +41,5 @@ class Tfidf(Signal):
         write_json(folder / "tfidf.json", asdict(self))
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
-        return cls(**json.loads((folder / "tfidf.json").read_bytes()))
+    def load(cls, context: Context) -> Self:
+        return cls(**json.loads(context.folder.read("tfidf.json")))

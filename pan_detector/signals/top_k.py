@@ -27,4 +27,4 @@ class TopK(TokenSignal):
     directions = (("", 1),)
 
     def of(self, excerpt: Excerpt) -> Features:
-        return {f"{lm}/evidence": _evidence([w.traces[lm] for w in excerpt.deep]) for lm in excerpt.base_lms()}
+        return {f"{lm}/evidence": _evidence([w.traces[lm] for w in excerpt.full_windows]) for lm in excerpt.base_lms()}

@@ -13,7 +13,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 @cache
 def prepare() -> None:
-    """Set the thread counts, then load torch, whose OpenMP runtime must come before FAISS's and XGBoost's."""
+    """Call this first, and then choose the hardware: torch's OpenMP runtime must load before FAISS's and XGBoost's."""
     count = threads()  # settles the number of workers, before OMP_NUM_THREADS is set below
     if sys.platform == "darwin":
         # The three wheels each bundle libomp, and several copies are safe only if none starts threads of its own.
@@ -32,7 +32,6 @@ def prepare() -> None:
         tempfile.gettempdir()
     except FileNotFoundError:  # a read-only container, where torch would fail on asking for the folder's name
         tempfile.tempdir = "/tmp"
-    import torch  # noqa: F401
 
 
 def release_memory() -> None:

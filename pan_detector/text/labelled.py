@@ -18,3 +18,4 @@ class LabelledText:
     kind: str = ""
     genre: str = ""
     language: str = ""
+    quotable: bool = True  # whether evidence can fetch its words, for a model that does not hold them

@@ -1,6 +1,5 @@
 """Adding texts to a model's datastore. Nothing is fitted again."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,46 +7,35 @@ import numpy as np
 
 from ..errors import PanDetectorError
 from ..exagpt.build import extended
-from ..exagpt.datastore import Passage
-from ..exagpt.units import Units
+from ..exagpt.datastore import StoredText
 from ..model import folder as model_folder
-from ..model.manifest import SPANS, read_manifest
-from ..model.model import FEWEST_WORDS
 from ..networks.hardware import Hardware
-from ..signals.exagpt import ExaGpt, pieces
+from ..signals.exagpt import ExaGpt
+from ..signals.excerpt import FEWEST_WORDS
 from ..system.progress import chunked, progress
 from ..text.labelled import LabelledText
 from ..text.overlap import fingerprints
 
 
-def copy_model(source: Path, folder: Path) -> None:
-    """Its own files, less the manifest."""
-    for name in read_manifest(source)["files"]:
-        copy = model_folder.file_in(folder, name)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(model_folder.file_in(source, name), copy)
-
-
 def extend(source: Path, texts: Sequence[LabelledText], hardware: Hardware, seed: int, folder: Path) -> None:
-    """Write the larger model, in its own format, to the empty `folder`."""
-    model = model_folder.load(source, [], hardware, evidence=True)
-    signal, reader = model.signals.get(SPANS), model.reader
-    if not isinstance(signal, ExaGpt):
+    """Write the larger model to the empty `folder`."""
+    model = model_folder.load(source, [], hardware)
+    if "exagpt" not in model.manifest.pipeline.signals or not isinstance(signal := model.signals["exagpt"], ExaGpt):
         raise PanDetectorError("this model was trained without the exagpt signal, so it has no datastore")
-    held, last = {passage.text for passage in signal.store.passages}, model.manifest.heads[SPANS].plan(False)[-1]
-    passages, tokens = [], []
+    held, last = {own.text for own in signal.store.texts}, model.manifest.pipeline.last_stage
+    stored, vectors = [], []
     with progress("Embedding spans", len(texts)) as advance:
         for chunk in chunked(texts, hardware.chunk):
             wholes = ((text, whole) for text in chunk if (whole := model.excerpt(text.text)).words >= FEWEST_WORDS)
-            parts = ((text, next(last.excerpts(whole, reader))) for text, whole in wholes)
-            new = [(text, piece) for text, part in parts for piece in pieces(part, reader) if piece.text not in held]
-            reader.read([piece for _, piece in new], signal.needs)
-            passages += [Passage(t.id, t.label, t.source, t.model, piece.text) for t, piece in new]
-            tokens += [Units(reader).vectors(piece, signal.store.projection) for _, piece in new]
+            pieces = ((text, signal.units.pieces(last.excerpt(whole).windows)) for text, whole in wholes)
+            new = [(text, piece) for text, own in pieces for piece in own if piece.text not in held]
+            model.reader.read([piece for _, piece in new], signal.needs)
+            stored += [StoredText(t.id, t.label, t.source, t.model, piece.text) for t, piece in new]
+            vectors += [signal.embed(piece) for _, piece in new]
             advance(len(chunk))
-    if not passages:
+    if not stored:
         raise PanDetectorError("nothing to add: each text is in the datastore already, or too short")
-    copy_model(source, folder)
-    extended(signal.store, passages, tokens, seed).save(folder)
-    known = np.union1d(model.fingerprints, fingerprints(passage.text or "" for passage in passages))
-    model_folder.seal(folder, {**read_manifest(source), "stale_thresholds": True}, known)
+    model.folder.copy_to(folder)
+    extended(signal.store, stored, vectors, seed).save(folder)
+    known = np.union1d(model.fingerprints, fingerprints(own.text or "" for own in stored))
+    model_folder.seal(folder, model.manifest.model_copy(update={"stale_thresholds": True}), known)

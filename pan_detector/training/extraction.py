@@ -31,15 +31,15 @@ def _estimate(done: Sequence[Window], seconds: float, left: int, cache: Path) ->
         log.warning("%s has only %.2f GB free; see --cache and --max-texts", cache, free / 1e9)
 
 
-def extract(windows: Sequence[Window], depth: Depth, reader: Reader, executor: Executor) -> None:
-    """What `reader.read` does, but on the executor's workers and with progress."""
-    if not (missing := reader.recall(windows, depth)):
+def extract(windows: Sequence[Window], depth: Depth, reader: Reader, executor: Executor, hold: bool = True) -> None:
+    """What `reader.read` does, on the executor's workers. Windows that do not `hold` traces leave them in the cache."""
+    if not (missing := reader.recall(windows, depth) if hold else [own for own in windows if not reader.has_kept(own)]):
         return
-    without_cache = Reader(reader.lms, reader.encoder, reader.hardware)
-    trace, size = executor.spread(partial(_trace, without_cache, depth)), 4 * reader.hardware.chunk * executor.workers
+    trace = executor.spread(partial(_trace, Reader(reader.lms, reader.hardware), depth))
+    size = 4 * reader.hardware.chunk * executor.workers
     with progress(_TASKS[depth], len(windows), len(windows) - len(missing)) as advance:
         for number, chunk in enumerate(chunked(missing, size)):
-            started = time.monotonic()
+            started, chunk = time.monotonic(), chunk if hold else [window.unread() for window in chunk]
             for window, traces in zip(chunk, trace(chunk), strict=True):
                 window.traces |= traces
             reader.keep(chunk)

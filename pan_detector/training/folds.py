@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,13 +12,6 @@ from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.words import digest
 
 _FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Folds:
-    by: str
-    of_text: np.ndarray
-    groups: list[str]
 
 
 def hold_out(texts: Sequence[LabelledText], share: float, seed: int) -> tuple[list[LabelledText], list[LabelledText]]:
@@ -43,29 +35,22 @@ def _spread(groups: Sequence[str], labels: Sequence[int], seed: int) -> np.ndarr
     return np.array([fold_of[name] for name in groups])
 
 
-def _groups(texts: Sequence[LabelledText]) -> list[str]:
-    """A source of one class would give its class away, so it goes with the other sources of its genre."""
-    classes = {(text.source, text.label) for text in texts}
-    joined = {text.genre for text in texts if (text.source, 1 - text.label) not in classes} - {""}
-    by_topic = {text.topic: text.genre if text.genre in joined else text.source for text in reversed(texts)}
-    return [by_topic[text.topic] for text in texts]  # a topic is never split
-
-
 def by_topic(texts: Sequence[LabelledText], seed: int) -> np.ndarray:
     return _spread([text.topic for text in texts], [text.label for text in texts], seed)
 
 
-def assign(texts: Sequence[LabelledText], seed: int) -> Folds:
-    """By source if three or more have both classes; or else by topic."""
-    labels = [text.label for text in texts]
-    sources = _groups(texts)
-    classes = set(zip(sources, labels, strict=True))
-    if sum((source, MACHINE) in classes for source, label in classes if label == HUMAN) >= 3:
-        folds = Folds("source", _spread(sources, labels, seed), sources)
+def assign(texts: Sequence[LabelledText], seed: int) -> tuple[np.ndarray, str]:
+    """Each text's fold, and what the folds go by: the source if each class has three, or else the topic."""
+    labels, source_of = [text.label for text in texts], {text.topic: text.source for text in reversed(texts)}
+    sources = [source_of[text.topic] for text in texts]  # a topic is never split
+    counts = Counter(label for _, label in set(zip(sources, labels, strict=True)))
+    if min(counts[HUMAN], counts[MACHINE]) >= 3:
+        folds, by = _spread(sources, labels, seed), "source"
     else:
+        folds = by_topic(texts, seed)
         by = "near-duplicates" if all(text.topic.startswith(NO_TOPIC) for text in texts) else "topic"
-        folds = Folds(by, by_topic(texts, seed), sources)
-    for fold in np.unique(folds.of_text):
-        if np.bincount(np.array(labels)[folds.of_text != fold], minlength=2).min() < 3:
-            raise PanDetectorError("too few texts: training needs at least 5 human and 5 machine texts, on 5 topics")
-    return folds
+    if not len(texts) or any(
+        np.bincount(np.array(labels)[folds != fold], minlength=2).min() < 3 for fold in set(folds)
+    ):
+        raise PanDetectorError("too few texts: training needs at least 5 human and 5 machine texts, on 5 topics")
+    return folds, by

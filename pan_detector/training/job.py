@@ -1,11 +1,12 @@
 """One training run, from labelled texts to a model folder."""
 
+import json
 import logging
 import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,30 +14,37 @@ import numpy as np
 
 from .. import __version__
 from ..errors import PanDetectorError
+from ..files.folder import Folder
 from ..files.writing import prepare_outputs, replacing_folder, write_bytes, write_json
 from ..model import folder as model_folder
-from ..model.manifest import NAME, Manifest, read_manifest
-from ..model.model import word_list
+from ..model.manifest import NAME, WORDS, Manifest, read_manifest
 from ..networks.hardware import Hardware
 from ..networks.hub import pin
 from ..networks.reader import Reader
 from ..networks.spec import Checkpoint
+from ..networks.tokenizer import Tokenizer
+from ..networks.trace import Depth
 from ..pan.pairs import make_pairs
 from ..report.plots import importance
 from ..running.executor import Executor
 from ..signals import SIGNALS
-from ..signals.linear import LinearSignal
-from ..signals.signal import Context
+from ..signals.excerpt import Excerpt
+from ..signals.probe import Probe
+from ..signals.signal import Context, SentenceSignal
 from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.overlap import fingerprints
 from ..text.prose import prose
-from . import features, passages, stored, summary
-from .fitters import Setup
-from .folds import hold_out
+from ..text.vocabulary import Vocabulary, vocabulary
+from . import anchors, passages
+from .extraction import extract
+from .figures import known_languages
+from .fitters import Setup, fit_signal
+from .folds import assign, hold_out
+from .heads import fit_heads
 from .preset import Preset
-from .recipes import fit_heads, last_stage
 from .rows import Rows
-from .sample import draw
+from .sample import crop, in_turns
+from .summary import summarise
 
 log = logging.getLogger(__name__)
 SUMMARY = "summary.json"
@@ -82,62 +90,91 @@ def split(texts: Sequence[LabelledText], job: Job) -> tuple[list[LabelledText], 
     return kept, aside
 
 
-def _record(texts: Rows, folds_by: str, job: Job) -> dict[str, Any]:
-    counts = Counter(zip(texts.source.tolist(), texts.y.tolist(), strict=True))
+def write_reports(folder: Path, summary: Mapping[str, Any], aside: Sequence[LabelledText], seed: int) -> None:
+    write_json(folder / SUMMARY, summary)
+    if aside:
+        make_pairs(aside, seed).write(folder / "holdout")
+
+
+def draw(texts: Sequence[LabelledText], preset: Preset, words: Vocabulary, job: Job) -> tuple[Rows, int, str]:
+    """The crops as scoring would see them; how many, from the first on, are for the fusion; and what folds go by."""
+    shares = {name: kind.share for name, kind in preset.kinds.items()}
+    drawn = in_turns(texts, preset.kind_of, shares, job.seed)[: job.max_texts]
+    for_fusion = set(drawn[: preset.fusion_texts])
+
+    def excerpt(text: LabelledText) -> Excerpt:
+        cropped = crop(text, prose(text.text, words).text, text in for_fusion, preset, job.seed)
+        return Excerpt.whole(cropped, prose(cropped, words), preset.window)
+
+    rows = Rows.of(drawn, excerpt)
+    folds, by = assign(list(rows.texts), job.seed)
+    rows = replace(rows, kind=np.array(list(map(preset.kind_of, rows.texts))), fold=folds)
+    return rows, len(for_fusion.intersection(rows.texts)), by
+
+
+def read(wholes: Rows, count: int, preset: Preset, reader: Reader, executor: Executor) -> Rows:
+    """What the last stage takes of each text. The first `count` go through the whole LMs, and hold their traces."""
+    depth = max(SIGNALS[name].type.needs for name in (*preset.signals, *preset.baselines))
+    last, first = preset.last_stage, preset.last_stage.model_copy(update={"full_windows": 0})
+    parts = [(last if i < count else first).excerpt(whole) for i, whole in enumerate(wholes.excerpts)]
+    if depth:
+        extract([window for part in parts[:count] for window in part.windows], depth, reader, executor)
+        extract([window for part in parts[count:] for window in part.windows], Depth.STATES, reader, executor, False)
+    return wholes.with_excerpts(parts)
+
+
+def _record(rows: Rows, folds_by: str, job: Job) -> dict[str, Any]:
+    counts = Counter((text.source, text.label) for text in rows.texts)
     return {
         "seed": job.seed,
         "max_texts": job.max_texts,
         "holdout": job.holdout,
-        "human_odds": job.preset.human_odds,
         "precision": job.hardware.precision,
         "folds_by": folds_by,
-        "thresholds_set_on": f"human training texts, left out by {folds_by}",
-        "kinds": dict(sorted(Counter(texts.kind.tolist()).items())),
+        "kinds": dict(sorted(Counter(rows.kind.tolist()).items())),
         "sources": {s: {"human": counts[s, HUMAN], "machine": counts[s, MACHINE]} for s, _ in sorted(counts)},
     }
-
-
-def _fit_signals(texts: Rows, preset: Preset, setup: Setup, executor: Executor) -> Mapping[str, features.FittedSignal]:
-    names = [*preset.signals, *preset.baselines]
-    depth = max(SIGNALS[name].type.needs for name in names)
-    read = features.read(texts, last_stage(preset), depth, setup.context.reader, executor)
-    lessons = features.lessons(read, preset)
-    return {name: features.fit_signal(name, lessons, np.unique(texts.fold), setup) for name in names}
 
 
 def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]:
     """Write the model folder, and return its summary."""
     preset = job.preset.pinned(job.without, fine_tunes=bool(job.roberta))
     pretrained = pin(Checkpoint(name=job.roberta)) if job.roberta else None
-    reader = Reader(preset.lms, preset.encoder, job.hardware, job.cache)
+    reader, words = Reader(preset.lms, job.hardware, job.cache), Tokenizer(preset.encoder or preset.lms[0]).vocabulary()
     kept, aside = split(labelled, job)
     with replacing_model(out) as folder:
         log.info("Drawing the sample from %d texts", len(kept))
-        crops = list(draw(kept, job.max_texts, preset, lambda text: prose(text, word_list(reader)).text, job.seed))
-        texts, folds_by = features.whole_texts(crops, preset, reader, job.seed)
-        setup = Setup(Context(reader, preset.spans), job.seed, folder / ".scratch", job.quotes, pretrained)
-        fitted = _fit_signals(texts, preset, setup, job.executor)
-        heads = fit_heads(texts, fitted, preset, reader, job.executor, job.seed)
+        wholes, count, folds_by = draw(kept, preset, vocabulary(words), job)
+        rows = read(wholes, count, preset, reader, job.executor)
+        context = Context(Folder(folder), reader, preset.spans, preset.encoder)
+        setup = Setup(context, job.seed, folder / ".scratch", job.quotes, pretrained)
+        for name in sorted([*preset.signals, *preset.baselines], key="probe".__ne__):  # the datastore uses the probe
+            setup.fitted[name] = fit_signal(name, rows, setup)
+            setup.fitted[name].signal.save(folder)
+        heads, rows = (
+            fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, job.executor),
+            rows[np.arange(count)],
+        )
         log.info("Measuring the model, with folds by %s", folds_by)
-        report = summary.summarise(heads, folds_by, [own.summary for own in fitted.values()])
-        settings = None
-        if judges := {name: fitted[name] for name in preset.signals if isinstance(fitted[name].signal, LinearSignal)}:
-            settings, report["passages"] = passages.fit(texts, judges, preset, job.seed)
+        summary, settings = summarise(heads, setup.fitted, folds_by), None
+        signals = {name: setup.fitted[name].signal for name in preset.signals}
+        if judges := {name: setup.fitted[name] for name, own in signals.items() if isinstance(own, SentenceSignal)}:
+            settings, summary["passages"] = passages.fit(rows, judges, job.seed)
+        inputs = {name: [own.x] for name, own in heads.items() if own.recipe.by_kind}
+        if isinstance(probe := signals.get("probe"), Probe):
+            inputs["probe"] = [anchors.mean_states(rows[np.arange(count) < anchors.MOST], probe)]
+        anchors.save(folder, inputs)
+        write_bytes(folder / WORDS, [json.dumps(words, sort_keys=True, separators=(",", ":")).encode()])
+        shutil.rmtree(setup.scratch, ignore_errors=True)
         manifest = Manifest(
             version=__version__,
             pipeline=preset.pipeline(),
             heads={name: own.head for name, own in heads.items()},
-            languages=summary.known_languages(report["by_language"]),
-            training=_record(texts, folds_by, job),
+            languages=known_languages(summary["by_language"]),
+            training=_record(wholes, folds_by, job),
             passages=settings,
         )
-        for own in fitted.values():
-            own.signal.save(folder)
-        shutil.rmtree(setup.scratch, ignore_errors=True)
-        stored.save(folder, heads, fitted, job.seed)
-        model_folder.seal(folder, manifest.model_dump(mode="json"), fingerprints(crop.words for crop in texts.crops))
-        write_json(folder / SUMMARY, report)
-        write_bytes(folder / "importance.png", [importance(report["importance"])])
-        if aside:
-            make_pairs(aside, job.seed).write(folder / "holdout")
-    return report
+        model_folder.seal(folder, manifest, fingerprints(whole.original for whole in wholes.excerpts))
+        write_bytes(folder / "importance.png", [importance(summary["importance"])])
+        write_reports(folder, summary, aside, job.seed)
+    return summary

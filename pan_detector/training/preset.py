@@ -8,17 +8,18 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, model_validator
 
 from ..errors import PanDetectorError
 from ..model.pipeline import Pipeline
 from ..networks.hub import cached, pin, remote_files
 from ..signals import SIGNALS
 from ..system.settings import Settings
-from ..text.labelled import HUMAN, MACHINE, LabelledText
+from ..text.labelled import HUMAN, LabelledText
 
 log = logging.getLogger(__name__)
 _FOLDER = Path(__file__).with_name("presets")
+_TRAINABLE = [name for name, listing in SIGNALS.items() if listing.is_trainable]
 _AIDA = ("gap", "style")
 
 
@@ -27,11 +28,6 @@ class Kind(Settings):
 
     patterns: list[str] = Field(default_factory=list)
     share: PositiveFloat = 1
-    fusion_only: bool = False  # no learned signal sees them
-    taught_as: str | None = None  # the kind that learned signals take them for
-    signals: list[str] | None = None  # the only ones by which the default method's fusion tells them
-    borrows: dict[str, PositiveFloat] = Field(default_factory=dict)  # by kind: weight lent to this one in that fusion
-    calibrated: bool = True  # whether the default method's calibration sees them
 
 
 class Preset(Pipeline):
@@ -40,18 +36,19 @@ class Preset(Pipeline):
     lengths: list[Annotated[int, Field(ge=20)]] = Field([400], min_length=1)
     fusion_texts: int | None = Field(None, ge=10)
     kinds: dict[str, Kind] = Field(default_factory=dict)
-    emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
-    generators: dict[str, PositiveFloat] = Field(default_factory=dict)
     least_weights: dict[str, PositiveFloat] = Field(default_factory=dict)
+    noise: float = Field(0, ge=0, le=1)
     human_odds: PositiveFloat = 1
 
-    @property
-    def limited(self) -> dict[str, list[str]]:
-        return {name: kind.signals for name, kind in self.kinds.items() if kind.signals}
-
-    def weight(self, text: LabelledText) -> float:
-        matching = (weight for pattern, weight in self.generators.items() if fnmatchcase(text.model, pattern))
-        return next(matching, 1.0) if text.label == MACHINE else 1.0
+    @model_validator(mode="after")
+    def _names_exist(self) -> Preset:
+        if unknown := {*self.signals, *self.baselines, *self.fast, *self.least_weights} - set(_TRAINABLE):
+            raise ValueError(f"unknown signal or baseline {min(unknown)!r}: use {', '.join(_TRAINABLE)}")
+        if idle := [name for name, kind in self.kinds.items() if not kind.patterns and name != "machine"]:
+            raise ValueError(
+                f"the kind {idle[0]!r} has no `patterns`; only `machine`, which takes the rest, needs none"
+            )
+        return self
 
     def kind_of(self, text: LabelledText) -> str:
         """The first kind that fits."""
@@ -63,9 +60,6 @@ class Preset(Pipeline):
             )
         )
         return "human" if text.label == HUMAN else next(fitting, "machine")
-
-    def kind(self, text: LabelledText) -> Kind:
-        return self.kinds.get(self.kind_of(text), Kind())
 
     @classmethod
     def named(cls, name: str) -> Preset:
@@ -83,10 +77,8 @@ class Preset(Pipeline):
 
     def pinned(self, without: Collection[str], fine_tunes: bool = False) -> Preset:
         """With every model pinned and on this machine. Access to all is checked before any is downloaded."""
-        if unknown := {*self.signals, *self.baselines, *without}.union(*self.limited.values()) - set(SIGNALS):
-            raise PanDetectorError(f"unknown signal or baseline {min(unknown)!r}: use {', '.join(SIGNALS)}")
-        if unknown := {name for kind in self.kinds.values() for name in kind.borrows} - {*self.kinds, "machine"}:
-            raise PanDetectorError(f"`borrows` names the unknown kind {min(unknown)!r}: use {', '.join(self.kinds)}")
+        if unknown := set(without) - set(_TRAINABLE):
+            raise PanDetectorError(f"unknown signal or baseline {min(unknown)!r}: use {', '.join(_TRAINABLE)}")
         signals = self._chosen(self.signals, without)
         if set(_AIDA) <= set(signals):  # together they are what aida's XGBoost takes
             signals = self._chosen(["aida", *(name for name in signals if name not in (*_AIDA, "aida"))], without)

@@ -2,30 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from ..model.stage import Stage
-from ..networks.reader import Reader
 from ..pan.measures import roc_auc
-from ..text.labelled import HUMAN, MACHINE
+from ..signals.excerpt import FEWEST_WORDS, Excerpt
+from ..system.progress import progress
+from ..text.labelled import HUMAN, MACHINE, LabelledText
+
+log = logging.getLogger(__name__)
+_FEWEST_OF_A_KIND = 20
 
 
 @dataclass(frozen=True)
 class Rows:
     """Each field has an entry for each row."""
 
+    texts: np.ndarray
     excerpts: np.ndarray
-    crops: np.ndarray
     words: np.ndarray
     y: np.ndarray
     kind: np.ndarray  # "human", or a kind of machine text
-    source: np.ndarray
-    group: np.ndarray  # the source; or the genre, where that has a source of one class
+    genre: np.ndarray  # or else the source
     fold: np.ndarray
-    emphasis: np.ndarray  # a factor on its weight, such as its generator's
+
+    @classmethod
+    def of(cls, texts: Sequence[LabelledText], excerpt: Callable[[LabelledText], Excerpt]) -> Rows:
+        """Less the texts that are too short to get a score. Their kinds and folds are yet to be set."""
+        kept, wholes = [], []
+        with progress("Finding the prose", len(texts)) as advance:
+            for text in texts:
+                if (whole := excerpt(text)).words >= FEWEST_WORDS:
+                    kept.append(text)
+                    wholes.append(whole)
+                advance(1)
+        if len(kept) < len(texts):
+            log.info("Left out %d texts of fewer than %d words", len(texts) - len(kept), FEWEST_WORDS)
+        y, genre = np.array([text.label for text in kept], int), np.array([text.genre or text.source for text in kept])
+        return cls(np.fromiter(kept, object), y, y, y, np.where(y, "machine", "human"), genre, y).with_excerpts(wholes)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -33,40 +51,46 @@ class Rows:
     def __getitem__(self, chosen: np.ndarray) -> Rows:
         return Rows(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
-    def with_excerpts(self, excerpts: Sequence[object]) -> Rows:
-        own = np.fromiter(excerpts, object)
-        return replace(self, excerpts=own, words=np.array([excerpt.words for excerpt in own]))
+    def with_excerpts(self, excerpts: Sequence[Excerpt]) -> Rows:
+        return replace(self, excerpts=np.fromiter(excerpts, object), words=np.array([own.words for own in excerpts]))
 
-    def at(self, stages: Sequence[Stage], reader: Reader) -> tuple[Rows, np.ndarray]:
+    def by_window(self) -> Rows:
+        windows = [excerpt.part([window]) for excerpt in self.excerpts for window in excerpt.windows]
+        return self[np.arange(len(self)).repeat([len(own.windows) for own in self.excerpts])].with_excerpts(windows)
+
+    def by_stage(self, stages: Sequence[Stage]) -> tuple[Rows, np.ndarray]:
         """The distinct excerpts that the stages take of these whole texts; and their numbers, as [texts, stages]."""
-        found: dict[tuple[int, int, int], int] = {}
-        excerpts: list[object] = []
+        found: dict[tuple[int, int, int], tuple[int, Excerpt]] = {}
         table = np.zeros((len(self), len(stages)), int)
-        for text, whole in enumerate(self.excerpts):
-            for number, stage in enumerate(stages):
-                (part,) = stage.excerpts(whole, reader)
-                table[text, number] = found.setdefault((text, len(part.windows), len(part.deep)), len(found))
-                if len(found) > len(excerpts):
-                    excerpts.append(part)
-        return self[np.array([text for text, _, _ in found], int)].with_excerpts(excerpts), table
+        for text, stage in np.ndindex(table.shape):
+            part = stages[stage].excerpt(self.excerpts[text])
+            key = text, len(part.windows), len(part.full_windows)
+            table[text, stage] = found.setdefault(key, (len(found), part))[0]
+        return self[np.array([key[0] for key in found], int)].with_excerpts([own for _, own in found.values()]), table
 
     def classes(self) -> tuple[list[str], np.ndarray]:
-        """The kinds of machine text, and each row's class: 0 for human, or else its kind's number from 1."""
-        kinds = sorted(set(self.kind[self.y == MACHINE].tolist()))
-        return kinds, np.where(self.y == HUMAN, 0, np.searchsorted(kinds, self.kind) + 1)
+        """The kinds of machine text, and each row's class: 0 for human, or else its kind's number from 1.
+
+        A kind that is rare, or all in one fold, counts as plain machine text.
+        """
+        own = {kind: self.fold[self.kind == kind] for kind in np.unique(self.kind)}
+        common = [kind for kind, folds in own.items() if len(folds) - np.bincount(folds).max() >= _FEWEST_OF_A_KIND]
+        kind = np.where(np.isin(self.kind, common), self.kind, "machine")
+        kinds = sorted(set(kind[self.y == MACHINE].tolist()))
+        return kinds, np.where(self.y == HUMAN, 0, np.searchsorted(kinds, kind) + 1)
 
     def weights(self) -> np.ndarray:
-        """Of mean 1. The classes weigh the same within each group that has both, and overall."""
-        group = np.unique(self.group, return_inverse=True)[1]
-        totals = np.zeros((group.max() + 1, 2))
-        np.add.at(totals, (group, self.y), self.emphasis)
-        size = np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))
-        weight = self.emphasis * size[group] / totals[group, self.y]
+        """Of mean 1. The classes weigh the same within each genre that has both, and overall."""
+        genre = np.unique(self.genre, return_inverse=True)[1]
+        totals = np.zeros((genre.max() + 1, 2))
+        np.add.at(totals, (genre, self.y), 1)
+        weight = np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))[genre] / totals[genre, self.y]
         return np.asarray(weight / np.bincount(self.y, weight)[self.y] * len(self) / 2)
 
-    def splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Masks of the rows to fit on and the rows to judge."""
-        return ((self.fold != fold, self.fold == fold) for fold in np.unique(self.fold))
+    def splits(self) -> Iterator[tuple[int, np.ndarray]]:
+        """Each fold, and a mask of the rows that a fit for it may use: the others, or all if those lack a class."""
+        for fold in np.unique(self.fold).tolist():
+            yield fold, (self.fold != fold) | (len(set(self.y[self.fold != fold])) < len(set(self.y)))
 
     def auroc(self, scores: np.ndarray) -> float:
         """By which settings are chosen: over all rows, so that a score must mean the same in every source."""

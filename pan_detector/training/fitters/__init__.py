@@ -1,10 +1,10 @@
-"""A fitter for each learned signal."""
+"""A module for each learned signal. Its `fit(rows, setup)` gives a `Fitted`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -15,40 +15,31 @@ from ..rows import Rows
 
 
 @dataclass(frozen=True)
+class Fitted:
+    """`by_fold` has, for each fold that can be judged, the signal as fitted without that fold."""
+
+    signal: Signal
+    by_fold: Mapping[int, Signal]
+    summary: Mapping[str, Any] = field(default_factory=dict)  # for summary.json
+
+
+@dataclass(frozen=True)
 class Setup:
     context: Context
     seed: int
     scratch: Path
     quotes: bool = True  # whether the model may hold the training texts
     pretrained: Checkpoint | None = None  # to fine-tune
+    fitted: dict[str, Fitted] = field(default_factory=dict)  # the signals so far
 
 
-class Fitter:
-    """Labelled excerpts in, a signal out. Training calls `fit` once for each fold, and once on everything."""
-
-    is_slow: ClassVar[bool] = False  # then it is fitted only once, with one fold left out
-
-    def __init__(self, rows: Rows, setup: Setup) -> None:
-        self.rows, self.setup = rows, setup
-        self.summary: dict[str, Any] = {}  # for summary.json
-
-    def fit(self, folds: np.ndarray) -> Signal:
-        """On the rows of these folds."""
-        raise NotImplementedError
-
-    def anchors(self) -> np.ndarray | None:
-        """Numbers about the training rows, which a model keeps so that `adapt` can respect them."""
-        return None
-
-    @staticmethod
-    def adapt(signal: Any, anchors: np.ndarray, rows: Rows) -> Callable[[np.ndarray], Signal]:
-        """For a fitter that gives anchors: what `fit` is, but starting from a fitted signal."""
-        raise NotImplementedError
-
-    def used(self, folds: np.ndarray) -> np.ndarray:
-        return np.isin(self.rows.fold, folds)
+def cross_fit(rows: Rows, fit: Callable[[np.ndarray], Signal]) -> Fitted:
+    """`fit` takes a mask of the rows. It is called on all of them, and once without each fold."""
+    return Fitted(fit(np.ones(len(rows), bool)), {fold: fit(used) for fold, used in rows.splits()})
 
 
-def fitter_of(name: str) -> type[Fitter] | None:
-    path = SIGNALS[name].fitter
-    return resolve_name(path) if path else None
+def fit_signal(name: str, rows: Rows, setup: Setup) -> Fitted:
+    if fitter := SIGNALS[name].fitter:
+        return resolve_name(fitter)(rows, setup)  # type: ignore[no-any-return]
+    signal = SIGNALS[name].type.load(setup.context)
+    return cross_fit(rows, lambda _: signal)

@@ -1,112 +1,106 @@
-"""Building ExaGPT's datastore, and choosing α by the AUROC of P_overall on left-out folds."""
+"""Building ExaGPT's datastore, and choosing α by the AUROC of P_overall on left-out folds.
 
+A span's vector is its principal components and, by `probe_share`, the mean of its tokens' logits under the probe.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ...exagpt.build import build
-from ...exagpt.datastore import Datastore, Passage
+from ...exagpt.datastore import StoredText
 from ...exagpt.units import Units
-from ...exagpt.vectors import Projection, principal_components, rotation, sampled_means
-from ...signals.exagpt import ExaGpt, pieces
+from ...exagpt.vectors import Projection, all_spans, principal_components, rotation, span_sums
+from ...networks.reader import Reader
+from ...networks.trace import Window
+from ...signals.exagpt import ExaGpt, unit_logits, units_of
+from ...signals.probe import Probe
 from ...system.progress import chunked, progress
-from ...system.threads import in_threads
 from ..rows import Rows
-from . import Fitter, Setup
-from .probe import softmax
+from . import Fitted, Setup
 
 ALPHAS = [step / 8 for step in range(9)]
-_SAMPLED_SPANS = 30_000  # for the projection
-_PIECES_FOR_ENCODER = 400  # whose spans are sampled; an encoder has to run for each
+_SPANS_FOR_PROJECTION, _PIECES_FOR_PROJECTION = 20_000, 1000
 _PIECES_FOR_ALPHA = 1000
-_PENALTY = 0.03
+_FEWEST_SPANS_OF_A_PIECE = 20  # in a sampled store
 
 
-class ExaGptFitter(Fitter):
-    """A span's vector is its principal components and, by `probe_share`, the logits of a softmax fitted on spans."""
+def _read(pieces: Sequence[Window], units: Units, reader: Reader) -> Iterator[Window]:
+    return (own for chunk in chunked(pieces, 64) for own in (reader.with_states(chunk) if units.needs else chunk))
 
-    def __init__(self, rows: Rows, setup: Setup) -> None:
-        reader, self.settings = setup.context.reader, setup.context.spans
-        found = [pieces(excerpt, reader) for excerpt in rows.excerpts]
-        super().__init__(rows[np.arange(len(rows)).repeat(list(map(len, found)))], setup)
-        self.pieces, self.units = [piece for own in found for piece in own], Units(reader)
-        self.passages = [
-            Passage(t.id, t.label, t.source, t.model, piece.text if setup.quotes else None, t.text.find(piece.text))
-            for crop, piece in zip(self.rows.crops, self.pieces, strict=True)
-            for t in [crop.text]
-        ]
-        folds = np.unique(rows.fold)
-        self.stores = self._stores([tuple(folds), *(tuple(folds[folds != fold]) for fold in folds)])
-        aurocs = self._aurocs(folds)
-        self.alpha = max(ALPHAS, key=aurocs.__getitem__)
-        self.summary = {"auroc_by_alpha": aurocs}
 
-    def _sample(self) -> tuple[np.ndarray, Rows]:
-        rng, most = np.random.default_rng(self.setup.seed), _SAMPLED_SPANS // 2
-        chosen = rng.permutation(len(self.pieces))[: _PIECES_FOR_ENCODER if self.units.reader.encoder else most]
-        sample = partial(
-            sampled_means, max_length=self.settings.max_length, count=_SAMPLED_SPANS // len(chosen), rng=rng
-        )
-        parts = (in_threads(self.units.vectors, [self.pieces[i] for i in part]) for part in chunked(chosen, 64))
-        spans = [sample(tokens) for part in parts for tokens in part]
-        return np.concatenate(spans), self.rows[chosen.repeat(list(map(len, spans)))]
+def _sampled_means(vectors: Sequence[np.ndarray], max_length: int, rng: np.random.Generator) -> np.ndarray:
+    found = []
+    for own in vectors:
+        starts, lengths = all_spans(len(own), max_length)
+        chosen = rng.permutation(len(starts))[: _SPANS_FOR_PROJECTION // len(vectors)]
+        found.append(span_sums(own, starts[chosen], lengths[chosen]) / lengths[chosen, None].astype(np.float32))
+    return np.vstack(found)
 
-    def _matrices(self, spans: np.ndarray, owners: Rows, subsets: list[tuple[int, ...]]) -> list[np.ndarray]:
-        """The principal components, and then the directions for each subset of the folds."""
-        share, width = self.settings.probe_share, min(self.settings.dimensions, spans.shape[1])
-        kinds, classes = owners.classes()
-        count = min(len(kinds), width - 1) if share else 0
-        scale = np.maximum(spans.std(0), 1e-6) if share else np.ones(spans.shape[1])
-        components = principal_components(spans / scale.astype(np.float32), width - count) / scale[:, None]
-        matrices, variance = [components], (spans @ components.astype(np.float32)).var(0).sum()
-        for subset in subsets:
-            directions, used = np.zeros((spans.shape[1], count)), np.isin(owners.fold, subset)
-            if share:
-                own = np.unique(classes[used], return_inverse=True)[1]
-                found = softmax(spans[used], own, owners[used].weights(), _PENALTY)[0][:, :count]
-                spread = (spans @ found.astype(np.float32)).var(0).sum()
-                directions[:, : found.shape[1]] = found * np.sqrt(share / (1 - share) * variance / spread)
-            matrices.append(directions)
-        return [matrix.astype(np.float32) for matrix in matrices]
 
-    def _stores(self, subsets: list[tuple[int, ...]]) -> dict[tuple[int, ...], Datastore]:
-        """Each piece is embedded and projected once, for all the stores together."""
-        spans, owners = self._sample()
-        spans -= (mean := spans.mean(0))
-        components, *directions = self._matrices(spans, owners, subsets)
-        joint, vectors = Projection(mean, np.hstack([components, *directions])), []
-        with progress("Embedding spans", len(self.pieces)) as advance:
-            for chunk in chunked(self.pieces, 64):
-                vectors += in_threads(partial(self.units.vectors, project=joint), chunk)
-                advance(len(chunk))
-        shared, count = components.shape[1], directions[0].shape[1]
-        turn, stores = rotation(shared + count, self.setup.seed), {}
-        with progress("Indexing spans", len(subsets)) as advance:
-            for number, subset in enumerate(subsets):
-                columns = np.r_[:shared, shared + number * count : shared + (number + 1) * count]
-                used = np.flatnonzero(self.used(np.array(subset)))
-                stores[subset] = build(
-                    [self.passages[i] for i in used],
-                    [vectors[i][:, columns] @ turn for i in used],
-                    Projection(mean, joint.matrix[:, columns] @ turn),
-                    self.settings,
-                    self.setup.seed,
-                    self.units.reader.hardware.gpu,
-                )
-                advance(1)
-        return stores
+def _stored(rows: Rows, units: Units, setup: Setup) -> tuple[Rows, list[Window], list[StoredText]]:
+    """A row for each piece. A store without quotes prefers pieces whose words it can fetch later."""
+    found = [units.pieces(excerpt.windows) for excerpt in rows.excerpts]
+    rows, pieces = rows[np.arange(len(rows)).repeat(list(map(len, found)))], [piece for own in found for piece in own]
+    starts = np.array([text.text.find(piece.text) for text, piece in zip(rows.texts, pieces, strict=True)])
+    is_quotable = (starts >= 0) & np.array([text.quotable for text in rows.texts])
+    is_enough = all(len(set(rows.y[is_quotable & used])) == 2 for _, used in rows.splits())
+    chosen = np.flatnonzero(is_quotable | setup.quotes | (not is_enough))
+    if most := setup.context.spans.max_spans:
+        chosen = chosen[: max(most // _FEWEST_SPANS_OF_A_PIECE, _PIECES_FOR_PROJECTION)]
+    texts = [
+        StoredText(t.id, t.label, t.source, t.model, pieces[i].text if setup.quotes else None, int(starts[i]))
+        for i, t in zip(chosen, rows.texts[chosen], strict=True)
+    ]
+    return rows[chosen], [pieces[i] for i in chosen], texts
 
-    def _aurocs(self, folds: np.ndarray) -> dict[float, float]:
-        chosen = np.random.default_rng(self.setup.seed).permutation(len(self.pieces))[:_PIECES_FOR_ALPHA]
-        rows, p = self.rows[chosen], np.zeros((len(chosen), len(ALPHAS)))
-        for fold in np.unique(rows.fold):
-            signal = ExaGpt(self.stores[tuple(folds[folds != fold])], self.units.reader)
-            matches = signal.match([self.pieces[i] for i in chosen[rows.fold == fold]])
-            p[rows.fold == fold] = [list(map(own.p_overall, ALPHAS)) for own in matches]
-        return {alpha: rows.auroc(column) for alpha, column in zip(ALPHAS, p.T, strict=True)}
 
-    def fit(self, folds: np.ndarray) -> ExaGpt:
-        """A fold that has no text to learn from is judged by the store of everything."""
-        store = self.stores[tuple(np.intersect1d(folds, self.rows.fold))]
-        return ExaGpt(replace(store, alpha=self.alpha), self.units.reader)
+def fit(rows: Rows, setup: Setup) -> Fitted:
+    settings, reader, rng = setup.context.spans, setup.context.reader, np.random.default_rng(setup.seed)
+    units, gpu = units_of(setup.context), reader.hardware.gpu
+    fitted = setup.fitted.get("probe") if settings.probe_share and units.needs else None
+    known = [(None, fitted.signal), *fitted.by_fold.items()] if fitted else []
+    probes = {fold: probe for fold, probe in known if isinstance(probe, Probe)}
+    stored, pieces, texts = _stored(rows, units, setup)
+    sample = _read([pieces[i] for i in rng.permutation(len(pieces))[:_PIECES_FOR_PROJECTION]], units, reader)
+    spans = _sampled_means(list(map(units.vectors, sample)), settings.max_length, rng)
+    scale = np.maximum(spans.std(0), 1e-6) if probes else np.ones_like(spans[0])
+    width = max(min(settings.dimensions, spans.shape[1]) - (len(probes[None].kinds) if probes else 0), 1)
+    axes = principal_components((spans - spans.mean(0)) / scale, width) / scale[:, None]
+    components = Projection(spans.mean(0), axes.astype(np.float32))
+    vectors, logits = [], []
+    with progress("Embedding spans", len(pieces)) as advance:
+        for piece in _read(pieces, units, reader):
+            vectors.append(components(units.vectors(piece)))
+            logits.append({fold: unit_logits(piece, units, probe) for fold, probe in probes.items()})
+            advance(1)
+
+    def signal(fold: int | None, used: np.ndarray) -> ExaGpt:
+        mean, matrix, own = components.mean, components.matrix, [vectors[i] for i in used]
+        if probes:
+            means = _sampled_means([logits[i][fold] for i in used[:_PIECES_FOR_PROJECTION]], settings.max_length, rng)
+            odds = settings.probe_share / (1 - settings.probe_share)
+            factor, centre = np.sqrt(odds * components(spans).var(0).sum() / means.var(0).sum()), means.mean(0)
+            mean, matrix = np.append(mean, centre), block_diag(matrix, factor * np.eye(len(centre), dtype=np.float32))
+            own = [np.hstack([vectors[i], factor * (logits[i][fold] - centre)], dtype=np.float32) for i in used]
+        turn = rotation(matrix.shape[1], setup.seed)
+        projection, genres = Projection(mean, (matrix @ turn).astype(np.float32)), stored.genre[used].tolist()
+        store = build([texts[i] for i in used], genres, [x @ turn for x in own], projection, settings, setup.seed, gpu)
+        return ExaGpt(store, units, probes.get(fold), gpu)
+
+    by_fold = {fold: signal(fold, np.flatnonzero(stored.fold != fold)) for fold, _ in rows.splits()}
+    tried = rows[np.arange(len(rows)) < _PIECES_FOR_ALPHA]
+    p = np.zeros((len(tried), len(ALPHAS)))
+    for fold in np.unique(tried.fold):
+        firsts = [units.pieces(excerpt.windows)[0] for excerpt in tried.excerpts[tried.fold == fold]]
+        matches = by_fold[fold].match(list(_read(firsts, units, reader)))
+        p[tried.fold == fold] = [list(map(own.p_overall, ALPHAS)) for own in matches]
+    aurocs = {alpha: tried.auroc(column) for alpha, column in zip(ALPHAS, p.T, strict=True)}
+
+    def tuned(own: ExaGpt) -> ExaGpt:
+        return ExaGpt(replace(own.store, alpha=max(ALPHAS, key=aurocs.__getitem__)), units, own.probe, gpu)
+
+    whole = tuned(signal(None, np.arange(len(stored))))
+    return Fitted(whole, {fold: tuned(own) for fold, own in by_fold.items()}, {"auroc_by_alpha": aurocs})

@@ -3,21 +3,19 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from ...signals.ngrams import Ngrams
+from ...signals.ngrams import Ngrams, vectors
 from ..rows import Rows
-from . import Fitter, Setup
+from . import Fitted, Setup, cross_fit
 
 _C = 2.0
 
 
-class NgramsFitter(Fitter):
-    def __init__(self, rows: Rows, setup: Setup) -> None:
-        super().__init__(rows, setup)
-        self.x = Ngrams.vectors(list(rows.excerpts))
-        self.summary = {"penalties": {"ngrams": _C}}
+def fit(rows: Rows, setup: Setup) -> Fitted:
+    x = vectors([excerpt.text for excerpt in rows.excerpts])
 
-    def fit(self, folds: np.ndarray) -> Ngrams:
-        used = self.used(folds)
-        model = LogisticRegression(C=_C, solver="liblinear", dual=True, tol=0.01, random_state=self.setup.seed)
-        model.fit(self.x[used], self.rows.y[used], sample_weight=self.rows[used].weights())
-        return Ngrams(["score"], model.coef_.T.astype(np.float32), model.intercept_)
+    def train(used: np.ndarray) -> Ngrams:
+        model = LogisticRegression(C=_C, solver="liblinear", dual=True, tol=0.01, random_state=setup.seed)
+        model.fit(x[used], rows.y[used], sample_weight=rows[used].weights())
+        return Ngrams(model.coef_[0].astype(np.float32), model.intercept_)
+
+    return cross_fit(rows, train)

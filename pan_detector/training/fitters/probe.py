@@ -1,81 +1,87 @@
-"""The probe: a softmax over kinds of text, on the pooled states of a window."""
+"""Training the probe. Each fold has a network that does not see it, and the model's probe is the mean of them all."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
+import torch
+from torch import nn
 
-from ...signals.probe import Probe
-from ...text.labelled import HUMAN
-from ..logistic import fit_bounded
+from ...networks.trace import Window
+from ...signals.probe import Mlp, Probe
+from ...signals.token_classes import is_grammar
+from ...system.progress import chunked, progress
 from ..rows import Rows
-from . import Fitter, Setup
+from . import Fitted, Setup
 
-PENALTY = 0.01  # on standardised states
-_HARD = 10  # the weight that a human text gains by fooling a first fit completely
-_ANCHORS = 1000
-_ANCHOR_WEIGHT, _ADAPTING_PENALTY = 0.1, 0.1
-
-
-def by_window(rows: Rows) -> Rows:
-    """A row for each window."""
-    windows = [excerpt.part([window]) for excerpt in rows.excerpts for window in excerpt.windows]
-    return rows[np.arange(len(rows)).repeat([len(e.windows) for e in rows.excerpts])].with_excerpts(windows)
+_UNITS, _DROPOUT = 128, 0.2
+_EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 3, 200, 32, 1e-3, 0.05
+_WINDOWS_FOR_SCALE = 500
 
 
-def softmax(x: np.ndarray, classes: np.ndarray, weight: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
-    """Weights and biases for raw `x`. It is fitted on whitened components, where a few dozen steps are enough."""
-    mean, scale = np.average(x, 0, weight).astype(np.float32), np.maximum(x.std(0), 1e-6)
-    x = (x - mean) / scale
-    variances, axes = np.linalg.eigh((x.T @ x / len(x)).astype(float))
-    axes /= (spread := np.sqrt(variances.clip(0) + 10 * penalty))
-    x = np.column_stack([x @ axes.astype(np.float32), np.ones(len(x), np.float32)])
-    found = fit_bounded(x, classes, weight, np.append(penalty / spread**2, 1e-6), tolerance=1e-5)
-    weights = axes @ found[:-1] / scale[:, None]
-    return weights, found[-1] - mean @ weights
+class _Networks(nn.Module):
+    """One LM's networks for all the folds, side by side. They take standardised states."""
+
+    def __init__(self, lm: str, sample: Sequence[Window], folds: int, kinds: int) -> None:
+        super().__init__()
+        states = torch.from_numpy(np.vstack([window.traces[lm].floats() for window in sample]))
+        self.lm, self.mean, self.scale = lm, nn.Buffer(states.mean(0)), nn.Buffer(states.std(0).clamp(min=1e-3))
+        self.hidden = nn.Linear(states.shape[1], folds * _UNITS)
+        self.grammar = nn.Parameter(torch.zeros(folds * _UNITS))
+        self.output = nn.Parameter(torch.randn(folds, _UNITS, kinds) * 0.02)
+
+    def forward(self, windows: Sequence[Window]) -> torch.Tensor:
+        """[windows, folds, kinds]: the mean of the tokens' logits."""
+        traces, device = [window.traces[self.lm] for window in windows], self.mean.device
+        states = torch.from_numpy(np.concatenate([trace.states for trace in traces])).flatten(1).to(device).float()
+        grammar = torch.from_numpy(np.concatenate([is_grammar(window, self.lm) for window in windows])).to(device)
+        means = torch.block_diag(*(torch.full((1, len(trace)), 1 / len(trace)) for trace in traces)).to(device)
+        hidden = self.hidden(states.sub_(self.mean).div_(self.scale))
+        pooled = means @ (hidden + grammar[:, None] * self.grammar.to(hidden.dtype)).relu()
+        pooled = nn.functional.dropout(pooled, _DROPOUT).unflatten(1, (-1, _UNITS))
+        return torch.einsum("wfu,fuk->wfk", pooled, self.output).float()
+
+    @torch.no_grad()
+    def mlp(self, folds: list[int]) -> Mlp:
+        """The mean of these folds' networks, for states as they come. Its weights are rounded to 16 bits."""
+        units = (torch.tensor(folds)[:, None] * _UNITS + torch.arange(_UNITS)).flatten()
+        weights = (self.hidden.weight[units] / self.scale).T.half().float()
+        bias, output = self.hidden.bias[units] - self.mean @ weights, self.output[folds].flatten(0, 1) / len(folds)
+        return Mlp(*(x.contiguous().cpu().numpy() for x in (weights, self.grammar[units], bias, output)))
 
 
-class ProbeFitter(Fitter):
-    def __init__(self, rows: Rows, setup: Setup) -> None:
-        super().__init__(rows := by_window(rows), setup)
-        self.x = Probe.vectors(list(rows.excerpts))
-        self.penalty = max(PENALTY, 10 / len(rows))
-        self.summary = {"penalties": {"probe": self.penalty}}
+def fit(rows: Rows, setup: Setup) -> Fitted:
+    """The states are streamed from the cache, so they need not fit in memory."""
+    rows, reader, rng = rows.by_window(), setup.context.reader, np.random.default_rng(setup.seed)
+    (kinds, classes), splits, device = rows.classes(), dict(rows.splits()), reader.hardware.device
+    windows = np.fromiter((excerpt.windows[0] for excerpt in rows.excerpts), object)
+    weights = np.zeros((len(rows), len(splits)), np.float32)
+    for column, used in enumerate(splits.values()):
+        weights[used, column] = rows[used].weights()
+    torch.manual_seed(setup.seed)
+    sample = reader.with_states(rng.permutation(windows)[:_WINDOWS_FOR_SCALE])
+    labels = sorted(lm.label for lm in reader.lms if lm.layers)
+    networks = {lm: _Networks(lm, sample, len(splits), len(kinds)).to(device) for lm in labels}
+    bias = torch.zeros(len(splits), len(kinds), device=device, requires_grad=True)
+    epochs = max(_EPOCHS, math.ceil(_FEWEST_STEPS * _BATCH / len(rows)))
+    batches = [batch for _ in range(epochs) for batch in chunked(rng.permutation(len(rows)).tolist(), _BATCH)]
+    parameters = [bias, *nn.ModuleList(networks.values()).parameters()]
+    optimiser = torch.optim.AdamW(parameters, _RATE, weight_decay=_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
+    with progress("Training the probe", len(batches)) as advance:
+        for batch in batches:
+            read = reader.with_states(windows[batch])
+            with torch.autocast(device.type, torch.bfloat16, enabled=reader.hardware.precision == "bf16"):
+                logits = sum((network(read) for network in networks.values()), bias)
+            log_p = nn.functional.pad(logits, (1, 0)).log_softmax(2)[range(len(batch)), :, classes[batch]]
+            (-log_p * torch.from_numpy(weights[batch]).to(device)).mean().backward()
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+            advance(1)
 
-    def fit(self, folds: np.ndarray) -> Probe:
-        used, (kinds, classes) = self.used(folds), self.rows.classes()
-        present, own = np.unique(classes[used], return_inverse=True)
-        x, y, weight = self.x[used], self.rows.y[used], self.rows[used].weights()
-        weights, bias = softmax(x, own, weight, self.penalty)
-        weight *= np.where(y == HUMAN, 1 + _HARD * expit(np.logaddexp.reduce(x @ weights.astype(x.dtype) + bias, 1)), 1)
-        weights, bias = softmax(x, own, weight / np.bincount(y, weight)[y], self.penalty)
-        # A kind that these folds lack takes the mean of the others' logits.
-        mix = np.where(np.isin(numbers := np.arange(1, len(kinds) + 1), present), present[1:, None] == numbers, 1)
-        return Probe(kinds, (weights @ (mix := mix / mix.sum(0))).astype(np.float32), bias @ mix)
+    def probe(folds: list[int]) -> Probe:
+        mlps = {lm: network.mlp(folds) for lm, network in networks.items()}
+        return Probe(kinds, mlps, bias[folds].mean(0).detach().cpu().numpy())
 
-    def anchors(self) -> np.ndarray:
-        """The mean states alone, without the contrast."""
-        chosen = np.random.default_rng(self.setup.seed).permutation(len(self.x))[:_ANCHORS]
-        return self.x[chosen, : self.x.shape[1] // 2].astype(np.float16)
-
-    @staticmethod
-    def adapt(signal: Probe, anchors: np.ndarray, rows: Rows) -> Callable[[np.ndarray], Probe]:
-        """One further direction in the mean states, added to every kind's logit. Moving the anchors is penalised."""
-        rows, anchors = by_window(rows), anchors.astype(np.float32)
-        mean, scale = anchors.mean(0), np.maximum(anchors.std(0), 1e-6)
-        old = np.column_stack([(anchors - mean) / scale, np.ones(len(anchors))])
-        variances, axes = np.linalg.eigh(old.T @ old / len(old))
-        axes /= np.sqrt(_ANCHOR_WEIGHT * variances.clip(0) + _ADAPTING_PENALTY)
-        vectors = Probe.vectors(list(rows.excerpts))
-        x = np.column_stack([(vectors[:, : len(mean)] - mean) / scale, np.ones(len(rows))]) @ axes
-        before = np.logaddexp.reduce(signal(vectors), 1)
-
-        def fit(folds: np.ndarray) -> Probe:
-            used = np.isin(rows.fold, folds)
-            weight, penalty = rows[used].weights(), np.ones(len(axes))
-            change = axes @ fit_bounded(x[used], rows.y[used], weight, penalty, tolerance=1e-8, offset=before[used])
-            weights = change[:-1] / scale[:, None]
-            added = np.pad(weights, [(0, len(signal.weights) - len(weights)), (0, 0)]).astype(np.float32)
-            return Probe(signal.names, signal.weights + added, signal.bias + change[-1] - mean @ weights)
-
-        return fit
+    return Fitted(probe([*range(len(splits))]), {fold: probe([column]) for column, fold in enumerate(splits)})

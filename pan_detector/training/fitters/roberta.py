@@ -15,7 +15,7 @@ from ...signals.roberta import MAX_TOKENS, Roberta
 from ...system.progress import chunked, progress
 from ...text.labelled import HUMAN, MACHINE
 from ..rows import Rows
-from . import Fitter
+from . import Fitted, Setup
 
 _BATCH, _RATE = 16, 4e-5
 
@@ -46,12 +46,12 @@ def _tune(base: Checkpoint, rows: Rows, hardware: Hardware, seed: int, folder: P
     tokenizer.save_pretrained(folder)
 
 
-class RobertaFitter(Fitter):
-    is_slow = True
-
-    def fit(self, folds: np.ndarray) -> Roberta:
-        setup, folder = self.setup, self.setup.scratch / "roberta"
-        if setup.pretrained is None:
-            raise PanDetectorError("the roberta baseline needs a model to fine-tune: give `train` --roberta MODEL")
-        _tune(setup.pretrained, self.rows[self.used(folds)], setup.context.reader.hardware, setup.seed, folder)
-        return Roberta(folder, setup.context)
+def fit(rows: Rows, setup: Setup) -> Fitted:
+    """It is slow, so it is fitted only once, with one fold left out."""
+    if setup.pretrained is None:
+        raise PanDetectorError("the roberta baseline needs a model to fine-tune: give `train` --roberta MODEL")
+    folds, hardware = np.unique(rows.fold).tolist(), setup.context.reader.hardware
+    left_out = [fold for fold in folds if len(set(rows.y[rows.fold == fold])) == 2][-1:]
+    _tune(setup.pretrained, rows[~np.isin(rows.fold, left_out)], hardware, setup.seed, setup.scratch / "roberta")
+    signal = Roberta(setup.scratch / "roberta", hardware)
+    return Fitted(signal, dict.fromkeys(left_out or folds, signal))

@@ -13,43 +13,14 @@ fast: [probe, ngrams, repetition, language]
 baselines: [gltr, tfidf, ppmd, unmasking, length, dna-gpt]
 spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
 max_words: 256
-lengths: [25, 35, 50, 64, 64, 120, 120, 180, 240]
-fusion_texts: 8000
-least_weights: {aida: 0.1, exagpt: 0.1}
-# Kinds of machine text in the open corpus. The first three are often like human text, so calibrating on them would
-# raise the scores of human texts.
+lengths: [25, 35, 50, 64, 100, 130, 130, 190, 240, 240]
+fusion_texts: 6000
+noise: 0.12
 kinds:
-  base:
-    patterns: [base]
-    share: 0.11
-    fusion_only: true  # the probe cannot tell them from human text, and is blurred by trying
-    signals: [binoculars, fast-detectgpt, top-k, language]  # with more, the fusion learns their few sources
-    calibrated: false
-  dipper:  # a paraphraser whose texts, unlike the base models', show no top-k cut
-    patterns: ["*+dipper"]
-    share: 0.05
-    fusion_only: true
-    signals: [binoculars, fast-detectgpt, language]
-    borrows: {base: 0.35}  # its own texts are all school essays
-    calibrated: false
-  foreign:
-    patterns: [bg, es, id, pt, ru]
-    share: 0.06
-    taught_as: machine  # given them as a kind, the probe would learn to tell languages apart
-    calibrated: false
-  everyday: {patterns: [claude-2026], share: 0.13}
-  recent: {patterns: [recent], share: 0.26}
-  rewritten: {patterns: [rewritten, paraphrased], share: 0.14}
-  machine: {share: 0.25}
-# The open corpus has few base models, and the fusion would otherwise all but ignore them.
-generators: {gpt2-xl: 1.5, opt-2.7b: 1.5, gpt-neox-20b: 1.5}
-# Sources of the open corpus. Essays by pupils and students are where a false accusation is likeliest.
-emphasis:
-  school-essays: 1.3
-  student-essays: 1.5
-  speechmap: 1.3
-  yelp: 0.5
-  health-pages: 0.7
-  peps: 0.7
-  spanish-web: 0.4
-  portuguese-web: 0.4
+  base: {patterns: [base], share: 0.1}
+  dipper: {patterns: ["*+dipper"], share: 0.03}
+  foreign: {patterns: [bg, es, id, pt, ru], share: 0.03}
+  everyday: {patterns: [claude-2026], share: 0.16}
+  recent: {patterns: [recent], share: 0.3}
+  rewritten: {patterns: [rewritten, paraphrased], share: 0.15}
+  machine: {share: 0.23}

@@ -1,0 +1,116 @@
+"""Fitting each method's head, on features from signals that saw no text of a row's fold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..model.calibration import probability
+from ..model.features import measure, signal_of
+from ..model.head import Head
+from ..model.stage import Stage
+from ..networks.reader import Reader
+from ..networks.trace import Depth
+from ..running.executor import Executor
+from ..signals import SIGNALS
+from ..signals.signal import Features
+from ..system.progress import chunked, progress
+from ..text.labelled import HUMAN, MACHINE
+from .fitters import Fitted
+from .fusion import Recipe, fit_fusion, left_out_log_odds
+from .preset import Preset
+from .rows import Rows
+from .stopping import served, with_exits
+from .thresholds import thresholds
+
+_BARELY = 0.01  # the weight that keeps a signal alone pointing its stated way
+_STAGES = {"fused": ((2, 1), (None, 2), (None, None)), "fast": ((1, 0), (2, 0), (None, 0))}  # windows; None is all
+_MOST_LOST = {"fused": 0.007, "fast": 0.01}  # of the accuracy on long left-out texts, by stopping early
+
+
+@dataclass(frozen=True)
+class FittedHead:
+    """`x` has the features of `rows`. By text and stage, `table` has the row and `by_stage` the left-out P(machine)."""
+
+    head: Head
+    recipe: Recipe
+    rows: Rows
+    x: np.ndarray
+    table: np.ndarray
+    by_stage: np.ndarray
+
+    @property
+    def texts(self) -> Rows:
+        return self.rows[self.table[:, -1]]
+
+    @property
+    def p(self) -> np.ndarray:
+        return served(self.by_stage[:, -len(self.head.stages) :], self.head.stages)
+
+
+def _out_of_fold(rows: Rows, fitted: Mapping[str, Fitted], reader: Reader, executor: Executor) -> list[Features]:
+    found: dict[int, Features] = {}
+    with progress(f"Measuring texts with {', '.join(fitted)}", len(rows)) as advance:
+        for fold in np.unique(rows.fold).tolist():
+            signals = {name: own.by_fold[fold] for name, own in fitted.items()}
+            work = executor.spread(partial(measure, signals=signals, reader=reader))
+            for chunk in chunked(np.flatnonzero(rows.fold == fold).tolist(), 64 * executor.workers):
+                found.update(zip(chunk, work(list(rows.excerpts[chunk])), strict=True))
+                advance(len(chunk))
+    return [found[row] for row in range(len(rows))]
+
+
+def _stages(method: str, preset: Preset) -> list[Stage]:
+    most = preset.last_stage.windows
+    counts = (tuple(most if n is None else min(n, most) for n in own) for own in _STAGES.get(method, [(None, None)]))
+    return [Stage(windows=windows, full_windows=full) for windows, full in dict.fromkeys(counts)]
+
+
+def directions(features: Sequence[str], fitted: Mapping[str, Fitted]) -> dict[str, int]:
+    """The features that heads take, each with the way that it points."""
+    endings = {name: fitted[signal_of(name)].signal.directions for name in features}
+    return {name: sign for name, own in endings.items() for ending, sign in own if name.endswith(ending)}
+
+
+def _fit(
+    method: str, texts: Rows, fitted: Mapping[str, Fitted], preset: Preset, reader: Reader, executor: Executor
+) -> FittedHead:
+    rows, table = texts.by_stage(stages := _stages(method, preset))
+    found = _out_of_fold(rows, fitted, reader, executor)
+    signs = directions(list(found[0]), fitted)
+    least = {"fused": preset.least_weights, "fast": {}}.get(method, {method: _BARELY})
+    bounds = {name: sign * least[signal_of(name)] for name, sign in signs.items() if sign and signal_of(name) in least}
+    recipe = Recipe(list(signs), bounds, by_length=all(own.signal.is_calibrated_by_length for own in fitted.values()))
+    if method in _STAGES:
+        recipe = replace(recipe, by_kind=True, by_length=True, prior=1 / (1 + preset.human_odds))
+    x, long = np.array([[row[name] for name in signs] for row in found]), table[:, 0] != table[:, -1]
+    p = probability(left_out_log_odds(x, rows, recipe))[table]
+    stages = with_exits(stages, p[long], texts[long], _MOST_LOST.get(method, 0))
+    levels = thresholds(p[:, -1], texts, True) + (thresholds(served(p, stages), texts, False) if stages[1:] else [])
+    fusion, calibration = fit_fusion(x, rows, recipe)
+    head = Head(stages=stages, fusion=fusion, calibration=calibration, thresholds=levels)
+    return FittedHead(head, recipe, rows, x, table, p)
+
+
+def _subset(texts: Rows, most: int | None) -> Rows:
+    """As many of each class, and short ones first, for a signal that is slow."""
+    order = np.argsort([len(whole.windows) > 1 for whole in texts.excerpts], kind="stable")
+    chosen = [order[texts.y[order] == label][: most and most // 2] for label in (HUMAN, MACHINE)]
+    return texts[np.sort(np.concatenate(chosen))]
+
+
+def fit_heads(
+    texts: Rows, fitted: Mapping[str, Fitted], preset: Preset, reader: Reader, executor: Executor
+) -> dict[str, FittedHead]:
+    """`fused` takes all the preset's signals, and `fast` those of its `fast` list. The rest are signals alone."""
+    fit = partial(_fit, preset=preset, reader=reader, executor=executor)
+    heads = {"fused": fit("fused", texts, {name: fitted[name] for name in preset.signals})}
+    quick = {name: own for name, own in fitted.items() if name in preset.fast and own.signal.needs < Depth.STATISTICS}
+    if quick:
+        heads["fast"] = fit("fast", texts, quick)
+    for name, own in fitted.items():
+        if SIGNALS[name].is_method:
+            judged = _subset(texts[np.isin(texts.fold, list(own.by_fold))], SIGNALS[name].most_rows)
+            heads[name] = fit(name, judged, {name: own})
+    return heads
