@@ -4,6 +4,7 @@ LARGEST_FILE = 50_000_000  # bytes
 LARGEST_UNPACKED = 100_000_000  # bytes
 LONGEST_TEXT = 10_000_000  # characters
 MOST_PAGES = 2_000
+MOST_RTF_CODES = 2_000_000  # control words and groups
 
 
 class Unreadable(Exception):
@@ -13,3 +14,8 @@ class Unreadable(Exception):
 def check_unpacked(size: int) -> None:
     if size > LARGEST_UNPACKED:
         raise Unreadable(f"unpacked, it is larger than the limit of {LARGEST_UNPACKED // 1_000_000} MB")
+
+
+def check_length(characters: int) -> None:
+    if characters > LONGEST_TEXT:
+        raise Unreadable(f"its text is longer than the limit of {LONGEST_TEXT:,} characters")
