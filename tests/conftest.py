@@ -8,7 +8,7 @@ import yaml
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from pan_detector import Detector
+from pan_detector import Detector, documents
 from pan_detector.cli import main
 from pan_detector.system import runtime
 
@@ -60,6 +60,17 @@ def cli(capsys):
         return result
 
     return run
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The text of a document with this name and content."""
+
+    def write_and_read(name, data):
+        (tmp_path / name).write_bytes(data)
+        return documents.read(tmp_path / name)
+
+    return write_and_read
 
 
 @pytest.fixture(scope="module")

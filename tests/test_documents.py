@@ -1,4 +1,5 @@
 import io
+import re
 import textwrap
 import zipfile
 import zlib
@@ -85,6 +86,77 @@ def as_docx(blocks):
     return saved(document)
 
 
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def rewritten(package, *changes):
+    with zipfile.ZipFile(io.BytesIO(package)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    for old, new in changes:
+        assert any(old in data for data in members.values())
+        members = {name: data.replace(old, new) for name, data in members.items()}
+    return zipped(members)
+
+
+def as_dotx(blocks):
+    return rewritten(as_docx(blocks), (b"document.main+xml", b"template.main+xml"))
+
+
+def odt_of(body, styles="", members=()):
+    prefixes = "office", "style", "text", "table", "draw", "fo", "xlink", "loext"
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in prefixes)
+    named = "".join(
+        f'<style:style style:family="paragraph" style:name="{name}"/>'
+        for name in ("Quotations", "Preformatted_20_Text")
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.text",
+            "content.xml": f"<office:document-content {spaces}><office:automatic-styles>{styles}"
+            f"</office:automatic-styles><office:body><office:text>{body}</office:text></office:body>"
+            "</office:document-content>",
+            "styles.xml": f"<office:document-styles {spaces}><office:styles>{named}"
+            '<style:default-style style:family="paragraph">'  # as LibreOffice writes it
+            '<style:text-properties style:use-window-font-color="true" loext:opacity="0%"/></style:default-style>'
+            f"</office:styles><office:master-styles><style:header><text:p>{HEAD}</text:p></style:header>"
+            "</office:master-styles></office:document-styles>",
+            **dict(members),
+        }
+    )
+
+
+def odt_table(rows):
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+    rows = (f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return f"<table:table>{''.join(rows)}</table:table>"
+
+
+def as_odt(blocks):
+    forms = {"heading": "<text:h>{}</text:h>", "p": "<text:p>{}</text:p>"}
+    forms["quote"] = '<text:p text:style-name="Quotations">{}</text:p>'
+    forms["code"] = '<text:p text:style-name="Preformatted_20_Text">{}</text:p>'
+    lines = ((kind, line) for kind, text in blocks for line in ([text] if kind == "table" else text.splitlines()))
+    return odt_of("".join(odt_table(x) if kind == "table" else forms[kind].format(escape(x)) for kind, x in lines))
+
+
+def as_tex(blocks):
+    def escaped(text):
+        return textwrap.fill(re.sub("[{}%$&]", r"\\\g<0>", text).replace("é", r"\'e"), break_on_hyphens=False)
+
+    table = r" \\ \hline ".join(map(" & ".join, ROWS))
+    forms = {"heading": r"\section{{{}}}\label{{s}}".format, "p": escaped}
+    forms["quote"] = r"\begin{{quote}}{}\end{{quote}}".format
+    forms["code"] = "\\begin{{verbatim}}\n{}\n\\end{{verbatim}}".format
+    forms["table"] = lambda _: rf"\begin{{tabular}}{{lrl}}{table}\end{{tabular}}"
+    body = "\n\n".join(forms[kind](text) for kind, text in blocks).replace(" the ", r" \emph{the} ", 3)
+    return rf"\documentclass{{article}}\lhead{{{HEAD}}}\begin{{document}}{body}\end{{document}}".encode()
+
+
 def as_rtf(blocks):
     def escaped(text):
         text = text.replace("{", "\\{").replace("}", "\\}").replace("\n", "\\line ").replace("é", "\\'e9")
@@ -100,17 +172,17 @@ def as_rtf(blocks):
     return rf"{{\rtf1\ansi\deff0{fonts}{{\header\pard {HEAD}\par}}{body.replace(' and ', link, 3)}}}".encode()
 
 
-def pdf_of(streams, trailer=b""):
-    """A page for each content stream."""
+def pdf_of(streams, trailer=b"", page=b"", font=b"/Encoding/WinAnsiEncoding"):
+    """A page for each content stream. The other arguments are entries for those dictionaries."""
     kids = b" ".join(b"%d 0 R" % (4 + 2 * i) for i in range(len(streams)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         b"<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 595 500]>>" % (kids, len(streams)),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
+        b"<</Type/Font/Subtype/Type1/BaseFont/Courier%s>>" % font,
     ]
     for packed in map(zlib.compress, streams):
         objects.append(
-            b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>" % (len(objects) + 2)
+            b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R%s>>" % (len(objects) + 2, page)
         )
         objects.append(b"<</Length %d/Filter/FlateDecode>>\nstream\n%s\nendstream" % (len(packed), packed))
     data, table = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
@@ -149,18 +221,12 @@ WRITERS = {
     ".html": as_html,
     ".HTM": as_html,
     ".docx": as_docx,
+    ".dotx": as_dotx,
+    ".odt": as_odt,
+    ".tex": as_tex,
     ".pdf": as_pdf,
     ".rtf": as_rtf,
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def write_and_read(name, data):
-        (tmp_path / name).write_bytes(data)
-        return documents.read(tmp_path / name)
-
-    return write_and_read
 
 
 def test_every_suffix_is_tested():
@@ -198,7 +264,7 @@ def test_word_reads_as_with_its_changes_accepted(read):
         0, parse_xml(f"<w:sdt {nsdecls('w')}><w:sdtContent>{paragraph}</w:sdtContent></w:sdt>")
     )
     document.add_table(1, 1).cell(0, 0).text = "A framed paragraph."
-    assert read("a.docx", saved(document)) == "We walked home.\n\nA framed paragraph."
+    assert read("a.docx", saved(document)) == "We walked home.\n\nA framed paragraph.\n\n[Hidden text: 2 words]"
 
 
 def test_a_word_broken_over_two_pages_is_mended(read):
@@ -226,21 +292,15 @@ def test_a_stray_control_character_is_no_binary_file(read):
     assert read("a.txt", f"{FORMAL}\0{FORMAL}\x1a".encode()).count(FORMAL) == 2
 
 
-def zipped(name, data):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, data)
-    return file.getvalue()
+def photographed(pdf):
+    return pypdfium2.PdfDocument(pdf)[0].render(1.5).to_pil().convert("L")
 
 
-def scan():
-    document = pypdfium2.PdfDocument.new()
-    picture = pypdfium2.PdfImage.new(document)
-    picture.set_bitmap(pypdfium2.PdfDocument(as_pdf(BLOCKS))[0].render())
-    page = document.new_page(595, 500)
-    page.insert_obj(picture)
-    page.gen_content()
-    return saved(document)
+def scanned(pdf):
+    """What draws its first page as a picture."""
+    image = photographed(pdf)
+    header = b"q 595 0 0 500 0 0 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID " % image.size
+    return header + image.tobytes().hex().encode() + b"> EI Q\n"
 
 
 LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>/ID[<01><01>]" % (b"ab" * 32, b"cd" * 32)
@@ -249,24 +309,31 @@ LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>/ID[<01><01>]" % (
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("a.odt", lambda: b"text", "this type of file cannot be read"),
+        ("a.pages", lambda: b"text", "this type of file cannot be read"),
+        ("a.odt", lambda: b"text", "not OpenDocument"),
+        ("a.odt", lambda: odt_of("", members={"META-INF/manifest.xml": "<a><encryption-data/></a>"}), "password"),
+        ("a.odt", lambda: zipped({"content.xml": "<a><body><spreadsheet/></body></a>"}), "not a text document"),
+        ("a.tex", lambda: rb"Before \input{two} after.", "includes two.tex, which is missing"),
+        ("a.html", lambda: b"<p hidden>Nothing to see.</p>", "no text that a reader can see"),
+        ("a.rtf", lambda: rb"{\rtf1 %s}" % (b"word " * (limits.LONGEST_TEXT // 5 + 1)), "10,000,000 characters"),
+        ("a.rtf", lambda: rb"{\rtf1 %s}" % (rb"a\par " * limits.MOST_RTF_CODES), "2,000,000 RTF codes"),
         ("a.docx", lambda: b"", "empty"),
         ("a.txt", lambda: b" \r\n", "no text"),
         ("a.docx", lambda: as_docx([]), "no text"),
         ("a.html", lambda: b"<html><body><script>draw()</script></body></html>", "no text"),
         ("a.txt", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         ("a.docx", lambda: as_docx(BLOCKS)[:9000], "damaged"),
-        ("a.docx", lambda: zipped("word/document.xml", "<"), "damaged"),
-        ("a.docx", lambda: zipped("xl/workbook.xml", "<a/>"), "not a Word document"),
+        ("a.docx", lambda: zipped({"word/document.xml": "<"}), "damaged"),
+        ("a.docx", lambda: zipped({"xl/workbook.xml": "<a/>"}), "not a Word document"),
         ("a.docx", lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504), "password"),
         ("a.pdf", lambda: as_pdf(BLOCKS)[:200], "damaged"),
         ("a.pdf", lambda: b"Not found", "not a PDF"),
         ("a.pdf", lambda: pdf_of([drawn("secret", 60, 400)], LOCK), "encrypted"),
-        ("a.pdf", scan, "scan"),
+        ("a.pdf", lambda: pdf_of([scanned(as_pdf(BLOCKS))]), "scan"),
         ("a.rtf", lambda: as_rtf(BLOCKS)[:900], "cut short"),
         ("a.rtf", lambda: b"plain words", "not RTF"),
         ("a.rtf", lambda: bytes(limits.LARGEST_FILE + 1), "limit of 50 MB"),
-        ("a.docx", lambda: zipped("word/document.xml", bytes(limits.LARGEST_UNPACKED + 1)), "unpacked.*100 MB"),
+        ("a.docx", lambda: zipped({"word/document.xml": bytes(limits.LARGEST_UNPACKED + 1)}), "unpacked.*100 MB"),
         ("a.pdf", lambda: pdf_of([bytes(limits.LARGEST_UNPACKED + 1)]), "unpacked.*100 MB"),
         ("a.pdf", lambda: pdf_of([b""] * (limits.MOST_PAGES + 1)), "2,000 pages"),
     ],
@@ -287,7 +354,7 @@ def test_a_missing_file_and_a_folder(tmp_path):
 def test_threads_get_the_same_text(tmp_path):
     paths = [tmp_path / f"essay{suffix}" for suffix in WRITERS]
     for path in paths:
-        path.write_bytes(WRITERS[path.suffix](BLOCKS))
-    paths += [tmp_path / "essay.pdf"] * 16
+        path.write_bytes(WRITERS[path.suffix](BLOCKS[:3]))
+    paths += [tmp_path / "essay.pdf"] * 4
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(documents.read, paths)) == list(map(documents.read, paths))

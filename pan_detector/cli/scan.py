@@ -25,7 +25,7 @@ def scan(
     prior: o.MachinePrior = None,
     text_key: o.TextKey = None,
 ) -> None:
-    """Find machine-written passages in .txt, .md, .html, .docx, .pdf and .rtf files. Run it again to resume."""
+    """Find machine-written passages in .txt, .md, .html, .docx, .odt, .pdf, .rtf and .tex files. Rerun to resume."""
     from ..detector import Detector
     from ..documents.inputs import INDEX, TABLE, Inputs
     from ..files.writing import write_text

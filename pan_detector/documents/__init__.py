@@ -1,75 +1,142 @@
-"""The text of a document: plain text, Markdown, a web page, or a Word, PDF or RTF file."""
+"""The text that a reader sees in plain text, a web page, or a Word, OpenDocument, PDF, RTF or LaTeX file."""
 
+import email
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
 
 from ..errors import PanDetectorError, first_line
 from ..files.source import Source
-from . import html, pdf, rtf, word
-from .limits import LARGEST_FILE, LONGEST_TEXT, Unreadable
+from ..text import placeholders
+from . import blocks, html, odt, rtf, tex, word
+from .flow import Tally
+from .limits import LARGEST_FILE, Unreadable, check_length
+from .linked import beside
+from .package import Package
 
-__all__ = ["SUFFIXES", "is_formatted", "read"]
+__all__ = ["SUFFIXES", "read", "read_any"]
 
-SUFFIXES = (".txt", ".md", ".html", ".htm", ".docx", ".pdf", ".rtf")
+SUFFIXES = (".txt", ".md", ".html", ".htm", ".docx", ".dotx", ".odt", ".pdf", ".rtf", ".tex")
+_WRONG_TYPE = f"this type of file cannot be read; save it as one of {', '.join(SUFFIXES)}"
 # These formats are known by their first bytes, since files are often saved or renamed with the wrong suffix.
 _SIGNATURES = {b"PK\x03\x04": ".docx", b"%PDF-": ".pdf", b"{\\rtf": ".rtf"}
-_READERS = {".docx": word.read, ".pdf": pdf.read, ".rtf": rtf.read}
-_WEB = ".html", ".htm"
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+_NAMES = {".docx": "a Word document", ".dotx": "a Word template", ".odt": "OpenDocument text", ".rtf": "RTF"}
 _OLE = b"\xd0\xcf\x11\xe0"
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a]")
+_MAIL_SUFFIXES = ".eml", ".emlx", ".mbox", ".mht", ".mhtml"
+_MIME = re.compile(rb"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-transfer-encoding):")
 
 
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(8)
+def _format(data: bytes) -> str | None:
+    return next((suffix for signature, suffix in _SIGNATURES.items() if data.startswith(signature)), None)
 
 
-def is_formatted(path: Path) -> bool:
-    """Whether a file's suffix or first bytes say that it is no plain text."""
-    if not path.is_file():
-        return False
-    return path.suffix.lower() in (*_READERS, *_WEB) or _start(path).startswith((*_SIGNATURES, _OLE))
+def _binary(data: bytes, suffix: str, tally: Tally) -> str:
+    if suffix == ".pdf":
+        from . import pdf
+
+        return pdf.read(data, tally)
+    if suffix == ".rtf":
+        return rtf.read(data, tally)
+    package = Package(data, tally)
+    return odt.read(package, tally) if "content.xml" in package.members else word.read(package, tally, _embedded)
 
 
-def _text(path: Path) -> str:
-    suffix = path.suffix.lower()
-    if not path.is_file():
-        raise Unreadable("this is not a file" if path.exists() else "no such file")
-    if suffix not in SUFFIXES:
-        raise Unreadable(f"this type of file cannot be read; save it as one of {', '.join(SUFFIXES)}")
-    if path.stat().st_size > LARGEST_FILE:
+def _embedded(data: bytes, tally: Tally) -> str:
+    """The text of a file that Word shows as a part of its own."""
+    if suffix := _format(data):
+        return _binary(data, suffix, tally)
+    files: dict[str, bytes] = {}
+    if _MIME.match(data):  # a web page with its pictures
+        parts: list[Any] = list(email.message_from_bytes(data).walk())
+        files = {str(part["Content-Location"]): part.get_payload(decode=True) for part in parts}
+        data = next(part.get_payload(decode=True) for part in parts if part.get_content_maintype() == "text")
+    text = str(from_bytes(data, threshold=2).best() or "")
+    if "<pkg:package" in text[:1000] or "<w:wordDocument" in text[:1000]:
+        raise Unreadable("it embeds a document as XML; open it in Word and save it again")
+    if re.search(r"(?i)<(?:html|body|p|div|br|span|table)\b", text):
+        return html.read(text, tally, lambda name: files.get(name) or b"")
+    return text
+
+
+def _text(source: Source, suffix: str | None, tally: Tally) -> str:
+    """`suffix` is None where the name says nothing of the format."""
+    if source.path.stat().st_size > LARGEST_FILE:
         raise Unreadable(f"larger than the limit of {LARGEST_FILE // 1_000_000} MB")
-    if not (start := _start(path)):
+    if not (data := source.path.read_bytes()):
         raise Unreadable("the file is empty")
-    if start.startswith(_OLE):
+    if data.startswith(_OLE):
         raise Unreadable("this file has a password, or is in Word's old format; save it as .docx without a password")
-    suffix = next((found for signature, found in _SIGNATURES.items() if start.startswith(signature)), suffix)
-    if suffix in _READERS:
-        return _READERS[suffix](path)
-    text = Source.at(path).text()
-    if len(_CONTROL.findall(text[:10_000].rstrip("\0"))) > max(len(text[:10_000]) / 50, 1):  # more than a stray one
-        raise Unreadable("this is not text, though its name says so")
-    return html.extract(text) if suffix in _WEB else text.rstrip("\0")
+    if found := _format(data):
+        return _binary(data, found, tally)
+    if suffix == ".pdf":  # it may start with other bytes
+        return _binary(data, suffix, tally)
+    if suffix in _NAMES:
+        raise Unreadable(f"this is not {_NAMES[suffix]}, though its name says so")
+    if _MIME.match(data[:100_000]):
+        raise Unreadable("this is an e-mail or a web archive; save its text, or its attachment, by itself")
+    text = source.text().rstrip("\0")
+    sample = text[:10_000].encode(errors="replace")
+    if len(_CONTROL.findall(sample)) > max(len(text[:10_000]) / 50, 1):  # more than a stray one
+        raise Unreadable("this is not text, though its name says so" if suffix else _WRONG_TYPE)
+    if suffix == ".tex":
+        return tex.read(text, tally, beside(source.path, tally))
+    return html.read(text, tally, beside(source.path, tally)) if suffix in (".html", ".htm") else text
+
+
+def _read(source: Source, suffix: str | None) -> str:
+    tally = Tally()
+    text = _text(source, suffix, tally).replace("\r\n", "\n").replace("\r", "\n")
+    check_length(len(text))
+    hidden = tally.placeholder()
+    if not placeholders.PATTERN.sub("", text).strip():
+        if text.strip():
+            raise Unreadable("the file has no text but in pictures, as a scan has; run text recognition (OCR) on it")
+        raise Unreadable("the file has no text" + " that a reader can see" * bool(hidden))
+    return blocks.joined([text, hidden]) if hidden else text
+
+
+@contextmanager
+def _named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except PanDetectorError:
+        raise
+    except Unreadable as error:
+        raise PanDetectorError(f"{name}: {error}") from None
+    except PermissionError as error:
+        raise PanDetectorError(f"{name}: no permission to read it") from error
+    except Exception as error:  # each library has its own errors for a bad file, and lets others through
+        raise PanDetectorError(f"{name}: the file is damaged ({first_line(error)})") from error
 
 
 def read(path: Path) -> str:
     """The document's paragraphs, with blank lines between them. Safe to call from several threads.
 
-    Headings, quotations, tables and code are written as in Markdown. A file that cannot be read, or that has no text,
-    raises `PanDetectorError` with the message `PATH: CAUSE`.
+    Headings, quotations, tables and code are written as in Markdown. Hidden text and pictures of text are told by the
+    paragraphs of `text.placeholders`. A file that cannot be read, or that has no text, raises `PanDetectorError` with
+    the message `PATH: CAUSE`.
     """
-    try:
-        text = _text(path)
-    except PanDetectorError:
-        raise
-    except Unreadable as error:
-        raise PanDetectorError(f"{path}: {error}") from None
-    except PermissionError as error:
-        raise PanDetectorError(f"{path}: no permission to read it") from error
-    except Exception as error:  # each library has its own errors for a bad file, and lets others through
-        raise PanDetectorError(f"{path}: the file is damaged ({first_line(error)})") from error
-    if len(text) > LONGEST_TEXT:
-        raise PanDetectorError(f"{path}: its text is longer than the limit of {LONGEST_TEXT:,} characters")
-    if not text.strip():
-        raise PanDetectorError(f"{path}: the file has no text")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    with _named(str(path)):
+        if not path.is_file():
+            raise Unreadable("this is not a file" if path.exists() else "no such file")
+        if path.suffix.lower() not in SUFFIXES:
+            raise Unreadable(_WRONG_TYPE)
+        return _read(Source.at(path), path.suffix.lower())
+
+
+def read_any(path: Path) -> str:
+    """As `read`, but also a pipe, `-`, or plain text with any other suffix."""
+    suffix = path.suffix.lower()
+    if path.is_file() and suffix not in SUFFIXES:
+        with _named(str(path)), path.open("rb") as file:
+            start = file.read(100_000)
+            if suffix in _MAIL_SUFFIXES or start.startswith((*_SIGNATURES, _OLE)) or _MIME.match(start):
+                raise Unreadable(_WRONG_TYPE)
+    source = Source.at(path)
+    with _named(source.name):
+        return _read(source, suffix if suffix in SUFFIXES else None)

@@ -26,6 +26,11 @@ class Tally:
         self.characters += len(text)
         check_length(self.characters)
 
+    def words_in(self, picture: bytes) -> int:
+        if picture and hash(picture) not in self.pictures:
+            self.pictures[hash(picture)] = pictures.words_in_file(picture)
+        return self.pictures.get(hash(picture), 0)
+
     def hide(self, text: str) -> None:
         self.hidden += " ", text, " "
 
@@ -63,11 +68,7 @@ class Flow:
             self.anchor(text)
 
     def picture(self, data: bytes, look: Look) -> None:
-        if look.is_hidden or not data:
-            return
-        if (key := hash(data)) not in self.tally.pictures:
-            self.tally.pictures[key] = pictures.words_in_file(data)
-        if words := self.tally.pictures[key]:
+        if not look.is_hidden and (words := self.tally.words_in(data)):
             self.anchor(placeholders.picture(words))
 
     def end(self, form: Form = str.strip) -> None:

@@ -33,6 +33,15 @@ class Line:
     column: int
 
 
+@dataclass(frozen=True, order=True)
+class Block:
+    """What a page holds beside its lines, such as a form's field."""
+
+    page: int
+    down: float
+    text: str
+
+
 @dataclass(frozen=True)
 class _Body:
     """The measures of the main text. `margins` has the left and right one for each side of a sheet and each column."""
@@ -125,11 +134,15 @@ def _text(group: list[Line], body: _Body) -> str:
     return "".join(pieces)
 
 
-def paragraphs(lines: list[Line]) -> str:
-    """Large type is a heading; a lone paragraph of several lines that is set in from the margin is a quotation."""
+def paragraphs(lines: list[Line], others: list[Block]) -> str:
+    """Large type is a heading; a lone paragraph of several lines that is set in from the margin is a quotation.
+
+    Each of the other blocks comes before the first paragraph that starts below it.
+    """
+    others = sorted(others, reverse=True)
     lines = _without_furniture([line for line in lines if line.text])
     if not lines:
-        return ""
+        return blocks.joined(block.text for block in reversed(others))
     body = _measure(lines)
     lines = _without_lone_heads(lines, body)
     groups = [[lines[0]]]
@@ -146,5 +159,7 @@ def paragraphs(lines: list[Line]) -> str:
             text = blocks.heading(text)
         elif is_alone and len(group) > 1 and all(body.is_wrapped(*pair) for pair in pairwise(group)):
             text = blocks.quotation(text)
+        while others and (others[-1].page, others[-1].down) < (group[0].page, group[0].down):
+            found.append(others.pop().text)
         found.append(text)
-    return blocks.joined(found)
+    return blocks.joined([*found, *(block.text for block in reversed(others))])

@@ -1,4 +1,4 @@
-"""Lengths, as CSS, OpenDocument, Word and TeX write them."""
+"""Lengths, as CSS, OpenDocument and Word write them."""
 
 import re
 

@@ -1,73 +1,136 @@
 """Word files, as they read with every tracked change accepted."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from pathlib import Path
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
-from zipfile import ZipFile
-
-import regex
+from urllib.parse import unquote
 
 from . import blocks
-from .limits import Unreadable, check_unpacked
+from .flow import Flow, Tally
+from .limits import Unreadable
+from .look import WHITE, Look, colour_of
+from .package import Package
+from .word_styles import Styles, filled, shaded
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WRAPPERS = {_W + name for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo")}
-_WRAPPERS |= {_W + name for name in ("hyperlink", "smartTag", "fldSimple", "dir", "bdo")}
-_STYLES = {
-    "heading": regex.compile(r"heading|title|^caption$"),
-    "quotation": regex.compile(r"quot|block text"),
-    "code": regex.compile(r"\bcode\b|preformatted|verbatim|macro"),
-    "item": regex.compile(r"^list (?:bullet|number)"),
-}
-_LEAST_INSET = 500  # twentieths of a point
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOT_TEXT = "rt", "oMath", "moveFrom", "sdtPr", "pPr", "rPr"  # a ruby's reading, a formula, moved text, and settings
 
 
-def _children(element: Any, *names: str) -> Iterator[Any]:
-    """Those with one of the names, also inside links, content controls and insertions."""
+def _relationships(package: Package, part: str) -> dict[str, str]:
+    """The parts that a part refers to, by id and by type."""
+    folder, name = posixpath.split(part)
+    found = {}
+    for link in package.xml(posixpath.join(folder, "_rels", f"{name}.rels")).iter("Relationship"):
+        target = posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", "")))).lstrip("/")
+        found[link.get("Id")] = found[link.get("Type", "").rpartition("/")[2]] = target
+    return found
+
+
+def _children(element: Any, tag: str) -> Iterator[Any]:
+    """Also those inside content controls."""
     for child in element:
-        if child.tag in _WRAPPERS:
-            yield from _children(child, *names)
-        elif str(child.tag).removeprefix(_W) in names:
-            yield child
+        yield from [child] if child.tag == tag else _children(child, tag)
 
 
-def _paragraph(element: Any, styles: dict[str, str]) -> tuple[str, str]:
-    """Its kind and its text."""
-    runs = (run for run in _children(element, "r") if run.rPr is None or not run.rPr._get_bool_val("vanish"))
-    text = "".join(run.text for run in runs)
-    style = styles.get(element.style, "")
-    if kind := next((kind for kind, pattern in _STYLES.items() if pattern.search(style)), None):
-        return kind, text
-    if element.xpath("w:pPr/w:numPr[w:numId/@w:val != 0]"):
-        return "item", text
-    if element.xpath(f"w:pPr/w:ind[(@w:left | @w:start) >= {_LEAST_INSET} and not(@w:hanging)]"):
-        return "inset", text
-    return "", text
+def _hidden_if(look: Look, is_hidden: object) -> Look:
+    return replace(look, is_hidden=True) if is_hidden else look
 
 
-def _blocks(parent: Any, styles: dict[str, str]) -> Iterator[str]:
-    def kind_and_text(element: Any) -> tuple[str, str]:
-        if element.tag == _W + "p":
-            return _paragraph(element, styles)
-        rows = (_children(row, "tc") for row in _children(element, "tr"))
-        return "table", blocks.table([[blocks.joined(_blocks(cell, styles)) for cell in row] for row in rows])
+class _Reader:
+    def __init__(self, package: Package, part: str, tally: Tally, embedded: Callable[[bytes, Tally], str]) -> None:
+        self.package, self.tally, self.embedded = package, tally, embedded
+        self.parts = _relationships(package, part)
+        self.styles = Styles(self.xml("styles"))
+        self.notes = {(note.tag, note.get("id")): note for kind in ("footnotes", "endnotes") for note in self.xml(kind)}
+        self.fields: list[bool] = []  # for each open field, whether its result has begun
+        self.has_backdrop = False  # whether a shape or picture lies behind the text of this page
 
-    forms = {"heading": blocks.heading, "quotation": blocks.quotation, "item": blocks.item, "inset": blocks.inset}
-    for kind, group in groupby(map(kind_and_text, _children(parent, "p", "tbl")), key=lambda block: block[0]):
-        texts = [text for _, text in group]
-        yield from [blocks.code("\n".join(texts))] if kind == "code" else map(forms.get(kind, str.strip), texts)
+    def xml(self, key: str) -> Any:
+        return self.package.xml(self.parts.get(key, ""))
+
+    def part(self, key: str) -> bytes:
+        """Only once, however often it is shown."""
+        return self.package.read(self.parts.pop(key, ""))
+
+    def text(self, element: Any, look: Look) -> str:
+        flow = Flow(self.tally)
+        self.inside(element, flow, look, [])
+        return flow.text()
+
+    def inside(self, element: Any, flow: Flow, look: Look, styles: list[Any]) -> None:
+        for child in element:
+            self.visit(child, flow, look, styles)
+
+    def paragraph(self, element: Any, flow: Flow, look: Look) -> None:
+        self.has_backdrop |= element.xpath("boolean(.//anchor[@behindDoc = 1][not(.//txbxContent//t)])")
+        look = replace(look, background=None) if self.has_backdrop else look
+        form, look, styles = self.styles.paragraph(element, look)
+        self.inside(element, flow, look, styles)
+        if not element.xpath("pPr/rPr/del | pPr/rPr/moveFrom"):
+            flow.end(form)
+        self.fields = [True] * len(self.fields)  # so that a field which is never closed hides no more
+        self.has_backdrop &= not element.xpath("r/br[@type = 'page'] | r/lastRenderedPageBreak | pPr/sectPr")
+
+    def table(self, element: Any, look: Look) -> str:
+        look = self.styles.table(element, look)
+        rows = []
+        for row in _children(element, "tr"):
+            seen = _hidden_if(look, row.xpath("trPr/del"))
+            rows.append([self.text(cell, shaded(seen, cell.find("tcPr/shd"))) for cell in _children(row, "tc")])
+        return blocks.table(rows)
+
+    def visit(self, element: Any, flow: Flow, look: Look, styles: list[Any]) -> None:
+        match element.tag:
+            case "p":
+                self.paragraph(element, flow, look)
+            case "r":
+                self.inside(element, flow, self.styles.run(element, look, styles), styles)
+            case "t" | "delText" if all(self.fields):
+                flow.write(element.text or "", look)
+            case tag if tag in _CHARACTERS:
+                flow.write(_CHARACTERS[tag], look)
+            case "fldChar":
+                opened = {"begin": [*self.fields, False], "separate": [*self.fields[:-1], True]}
+                self.fields = opened.get(element.get("fldCharType"), self.fields[:-1])
+            case "del":
+                self.inside(element, flow, _hidden_if(look, True), styles)
+            case "tbl":
+                flow.anchor(self.table(element, look))
+                flow.end()
+            case "altChunk":
+                flow.anchor(self.embedded(self.part(element.get("id")), self.tally))
+                flow.end()
+            case "AlternateContent":  # the same thing for newer and for older programs
+                self.inside(element[:1], flow, look, styles)
+            case "anchor" | "inline" | "shape" | "rect" | "roundrect":
+                is_hidden = element.xpath("docPr[@hidden = 1 or @hidden = 'true']")
+                is_hidden = is_hidden or "visibility:hidden" in element.get("style", "").replace(" ", "")
+                self.inside(element, flow, _hidden_if(look, is_hidden), styles)
+            case "txbxContent":
+                box = filled(
+                    Look(background=look.background, is_hidden=look.is_hidden), element.getparent().getparent()
+                )
+                flow.anchor(self.text(element, box))
+            case "relIds" if not look.is_hidden:  # SmartArt
+                flow.anchor(blocks.joined("".join(p.itertext()) for p in self.xml(element.get("dm")).iter("p")))
+            case "blip" | "imagedata":
+                flow.picture(self.part(element.get("embed") or element.get("id")), look)
+            case "footnoteReference" | "endnoteReference":
+                note = self.notes.pop((element.tag.removesuffix("Reference"), element.get("id")), [])
+                flow.note(self.text(note, Look(is_hidden=look.is_hidden)))
+            case tag if tag not in _NOT_TEXT:
+                self.inside(element, flow, look, styles)
 
 
-def read(path: Path) -> str:
-    import docx
-
-    with ZipFile(path) as archive:
-        check_unpacked(sum(member.file_size for member in archive.infolist()))
-        if any(member.flag_bits & 1 for member in archive.infolist()):
-            raise Unreadable("this file has a password; save it without one")
-        if not any(name.startswith("word/") for name in archive.namelist()):
-            raise Unreadable("this is a ZIP archive or another program's file, not a Word document")
-    document = docx.Document(str(path))
-    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-    return blocks.joined(_blocks(document.element.body, styles))
+def read(package: Package, tally: Tally, embedded: Callable[[bytes, Tally], str]) -> str:
+    """`embedded` gives the text of a file that Word shows as a part of the body."""
+    part = _relationships(package, "").get("officeDocument", "word/document.xml")
+    document = package.xml(part)
+    if (body := document.find("body")) is None:
+        raise Unreadable("this is a ZIP archive or another program's file, not a Word document or OpenDocument text")
+    reader = _Reader(package, part, tally, embedded)
+    for paragraph in reader.xml("comments").iter("p"):
+        tally.hide("".join(text.text or "" for text in paragraph.iter("t")))
+    page = colour_of(document.xpath("string(background/@color)")) or WHITE
+    return reader.text(body, Look(background=None if document.xpath("background/*") else page))
