@@ -14,15 +14,12 @@ from . import options as o
 def _texts(path: Path, case_id: str | None, text_key: str | None, problems: Problems) -> dict[str, str]:
     """By title. A file with a dataset's suffix is a dataset; anything else is one text, unless --id is given."""
     from .. import documents
-    from ..files.source import SUFFIXES, Source
+    from ..files.source import SUFFIXES
     from ..pan.cases import Dataset
     from ..pan.layout import Keys
 
-    if case_id is None and documents.is_formatted(path):
-        return {path.name: documents.read(path)}
     if case_id is None and not path.is_dir() and not path.name.lower().endswith(SUFFIXES):
-        source = Source.at(path)
-        return {Path(source.name).name: source.text()}
+        return {"<stdin>" if str(path) == "-" else path.name: documents.read_any(path)}
     dataset = Dataset(path, problems, Keys(text_key))
     if case_id is None and len(dataset) > 1:
         raise PanDetectorError(f"{path} holds {len(dataset)} cases; choose one, as in --id {dataset.ids()[0]}")
