@@ -4,6 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from . import blocks
 from .flow import Flow, Tally
@@ -15,7 +16,8 @@ _TOKEN = re.compile(
     rb"|\\(?P<sign>.)|[{}]",
     re.DOTALL,
 )
-_NOT_TEXT = re.compile(rb"\\[a-z]+-?\d* ?|\\'.|[{}]|[0-9a-fA-F]{32,}")
+_CODE, _HEX = re.compile(rb"\\(?:[a-z]+-?\d* ?|'.)"), re.compile(rb"[0-9a-fA-F][0-9a-fA-F]{31,}")
+_CHUNK = 1_000_000  # bytes
 _CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "emspace": " ", "enspace": " "}
 _CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "qmspace": " "}
 _CHARACTERS |= {"~": "\xa0", "_": "-", "\\": "\\", "{": "{", "}": "}"}
@@ -204,7 +206,8 @@ class _Reader:
             kind = "cs" if "cs" in group.settings else "s"
             self.styles[kind, group.settings.get(kind, 0)] = gathered.strip("; "), group.settings
         elif group.destination == "pict" and outer.destination != "pict":
-            self.flow().picture(bytes.fromhex("".join(re.findall("[0-9a-fA-F]{2}", gathered))), self.look())
+            digits = re.sub("[^0-9a-fA-F]+", "", gathered)
+            self.flow().picture(bytes.fromhex(digits[: len(digits) & ~1]), self.look())
         elif group.destination == "sn":
             self.property = gathered.strip()
         elif group.destination == "sv":
@@ -247,7 +250,9 @@ def _check_size(data: bytes) -> None:
     if data.count(b"\\") + data.count(b"{") > MOST_RTF_CODES:
         raise Unreadable(f"it has more than the limit of {MOST_RTF_CODES:,} RTF codes; save it as .docx")
     if len(data) > LONGEST_TEXT and b"\\bin" not in data:
-        check_length(len(_NOT_TEXT.sub(b"", data.translate(None, b"\r\n"))))
+        parts = (data[i : i + _CHUNK].translate(None, b"{}\r\n") for i in range(0, len(data), _CHUNK))
+        for characters in accumulate(len(_CODE.sub(b"", _HEX.sub(b"", part))) for part in parts):
+            check_length(characters)
 
 
 def read(data: bytes, tally: Tally) -> str:
