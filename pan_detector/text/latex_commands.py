@@ -11,7 +11,8 @@ _SILENT = {
     r"|\w*pagestyle|pagenumbering|c(?:mid)?(?:line|rule)|graphicspath|\w+setup|lstset|geometry|keywords|linespread"
     r"|affiliation|institute|email|lstinputlisting|bibitem|href|rotatebox|raisebox|parbox|foreignlanguage"
     r"|hypertarget|hyperlink|selectlanguage|input|include|includegraphics|scalebox|(?:text|row|cell|page)?color|colorbox",
-    2: r"set(?:length|counter)|addto(?:length|counter)|rule|multi(?:column|row)|resizebox|newtheorem|fontsize",
+    2: r"set(?:length|counter)|addto(?:length|counter)|rule|multi(?:column|row)|resizebox|newtheorem|fontsize"
+    r"|PassOptionsTo\w+",
     3: r"addcontentsline|(?:re)?newenvironment|definecolor",
 }
 HEADING = re.compile(r"part|chapter|(?:sub)*(?:section|paragraph)|caption|frametitle")
