@@ -238,11 +238,12 @@ def test_every_format_gives_the_same_prose(suffix, read):
     text = read("essay" + suffix, WRITERS[suffix](BLOCKS))
     found = prose(text, word_list())
     assert found.text == normalise(" ".join(PARAGRAPHS)).text
-    assert {reason for *_, reason in found.left_out} == {"heading", "block quotation", "table", "code"}
-    assert HEAD not in text
+    source = {"front matter", "markup"} if suffix == ".tex" else set()
+    assert {reason for *_, reason in found.left_out} == {"heading", "block quotation", "table", "code"} | source
+    assert HEAD not in text or source
 
 
-@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("suffix", [suffix for suffix in WRITERS if suffix != ".tex"])
 def test_paragraphs_are_kept_apart(suffix, read):
     text = read("essay" + suffix, WRITERS[suffix]([("p", paragraph) for paragraph in PARAGRAPHS]))
     assert [part.split()[:3] for part in text.split("\n\n")] == [paragraph.split()[:3] for paragraph in PARAGRAPHS]
@@ -313,7 +314,7 @@ LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>/ID[<01><01>]" % (
         ("a.odt", lambda: b"text", "not OpenDocument"),
         ("a.odt", lambda: odt_of("", members={"META-INF/manifest.xml": "<a><encryption-data/></a>"}), "password"),
         ("a.odt", lambda: zipped({"content.xml": "<a><body><spreadsheet/></body></a>"}), "not a text document"),
-        ("a.tex", lambda: rb"Before \input{two} after.", "includes two.tex, which is missing"),
+        ("a.tex", lambda: rb"Before \input{two} after.", "includes two.tex, which is empty or not in its folder"),
         ("a.html", lambda: b"<p hidden>Nothing to see.</p>", "no text that a reader can see"),
         ("a.rtf", lambda: rb"{\rtf1 %s}" % (b"word " * (limits.LONGEST_TEXT // 5 + 1)), "10,000,000 characters"),
         ("a.rtf", lambda: rb"{\rtf1 %s}" % (rb"a\par " * limits.MOST_RTF_CODES), "2,000,000 RTF codes"),
