@@ -8,6 +8,7 @@ from ..signals.signal import Features
 from ..system.settings import Settings
 from .calibration import Calibration, Threshold, softened
 from .features import signal_of
+from .histograms import Histograms
 from .stage import Stage
 
 
@@ -58,6 +59,7 @@ class Head(Settings):
     fusion: Fusion
     calibration: Calibration
     thresholds: list[Threshold]
+    histograms: Histograms | None = None
 
     @property
     def signals(self) -> list[str]:

@@ -16,6 +16,7 @@ from ..errors import PanDetectorError
 from ..model import folder as model_folder
 from ..model.finding import VERDICT_FPR, Finding
 from ..model.head import Head
+from ..model.histograms import Histograms
 from ..model.manifest import ANCHORS
 from ..model.model import Model
 from ..networks.trace import Depth
@@ -170,6 +171,9 @@ def run(source: Path, labelled: Sequence[LabelledText], job: Job, out: Path) -> 
                 for t in thresholds(_scores(models, humans, method, own), humans, own, levels)
             ]
             new, before = _with_head(new, method, thresholds=levels), _judged(old, humans, method)
+            if report.get("kept"):  # the scores have changed
+                p = _scores(models, texts, method)
+                new = _with_head(new, method, histograms=Histograms.of(p, texts.words, texts.y, texts.genre))
             after = np.mean([t.fpr_reached for t in levels if t.fpr == VERDICT_FPR and not t.thorough])
             report["flagged"][method] = {"before": np.mean([f.verdict == "machine" for f in before]), "after": after}
         counts = {"human": len(humans), "machine": len(texts) - len(humans)}

@@ -9,6 +9,7 @@ import numpy as np
 from ..model.calibration import probability
 from ..model.features import measure, signal_of
 from ..model.head import Head
+from ..model.histograms import Histograms
 from ..model.stage import Stage
 from ..networks.reader import Reader
 from ..networks.trace import Depth
@@ -89,7 +90,8 @@ def _fit(
     stages = with_exits(stages, p[long], texts[long], _MOST_LOST.get(method, 0))
     levels = thresholds(p[:, -1], texts, True) + (thresholds(served(p, stages), texts, False) if stages[1:] else [])
     fusion, calibration = fit_fusion(x, rows, recipe)
-    head = Head(stages=stages, fusion=fusion, calibration=calibration, thresholds=levels)
+    histograms = Histograms.of(served(p[:, -len(stages) :], stages), texts.words, texts.y, texts.genre)
+    head = Head(stages=stages, fusion=fusion, calibration=calibration, thresholds=levels, histograms=histograms)
     return FittedHead(head, recipe, rows, x, table, p)
 
 
