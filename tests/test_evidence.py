@@ -231,9 +231,11 @@ def test_an_odd_text_is_explained(tiny_model, text):
 
 
 def test_a_text_of_which_much_was_not_judged_is_not_cleared(tiny_model):
-    found = Detector.load(tiny_model).explain(f"{CASUAL}\n\n{placeholders.picture(900)}\n\n<!-- {FORMAL} -->")
+    found = Detector.load(tiny_model).explain(f"{CASUAL} [3]\n\n{placeholders.picture(900)}\n\n<!-- {FORMAL} -->")
     assert (found.verdict != "human", found.unjudged_share > 0.9) == (True, True)
-    header = evidence_page({"scan": found}).partition("</header>")[0]
+    header, _, rest = evidence_page({"scan": found}).partition("</header>")
+    assert [part.reason for part in found.left_out] == ["citation", "picture", "hidden text"]
+    assert re.findall('data-reason="(.*?)"', rest) == ["picture", "hidden text"]
     assert "about 900 words in pictures" in header
     assert "that no reader sees" in header
     assert "Nothing here calls for action" not in header

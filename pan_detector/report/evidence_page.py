@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from ..results import Explanation
 from ..text.marks import Neighbour, Passage, Span
 from .evidence_finding import finding, pair_finding, probability
-from .evidence_pieces import OWN_EVIDENCE, Mark, highlights, in_whole_words, pieces, ranks
+from .evidence_pieces import OWN_EVIDENCE, UNLABELLED, Mark, highlights, in_whole_words, pieces, ranks
 from .templating import render
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]+")
@@ -38,7 +38,7 @@ def _paragraphs(e: Explanation, passages: list[Passage], spans: list[Span]) -> I
     breaks = [Mark(*found.span()) for found in _BLANK_LINES.finditer(e.text)]
     passage_numbers = {passage.start: i for i, passage in enumerate(passages)}
     span_numbers = {span.start: i for i, span in enumerate(spans)}
-    seen = set()
+    seen: set[Any] = {part for part in e.left_out if part.reason in UNLABELLED}
     cut = pieces(e.text, breaks, e.left_out, passages, spans, _disguises(e))
     for is_break, paragraph in groupby(cut, lambda piece: piece[2][0] is not None):
         if is_break:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..results import Explanation
 from ..signals.rank import BUCKETS
+from ..text.layout import Reason
 from ..text.marks import Passage, Span
 from ..text.words import WORD
 
@@ -18,6 +19,8 @@ OWN_EVIDENCE = {
     "dna-gpt": "Blue runs of words were also written by a language model that saw only the first half.",
     "roberta": "By their SHAP values, blue runs push the classifier towards machine and green runs towards human.",
 }
+# These lie inside sentences and speak for themselves, so a label on each would only bury the text.
+UNLABELLED = Reason.MARKUP, Reason.CITATION, Reason.CUE
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from ..results import Explanation
 from .evidence_finding import finding, probability
-from .evidence_pieces import OWN_EVIDENCE, highlights, in_whole_words, pieces, ranks
+from .evidence_pieces import OWN_EVIDENCE, UNLABELLED, highlights, in_whole_words, pieces, ranks
 from .terminal import console, safe
 
 _STYLES = {
@@ -27,12 +27,13 @@ def _marked(e: Explanation) -> Text:
     for start, end, (passage, left_out, mark) in pieces(e.text, passages, e.left_out, own):
         if passage and passage.start == start:
             text.append(f"[[{_LABELS[passage.verdict]}: ", "bold")
-        if left_out and left_out.start == start:
-            text.append(f"[[not judged, {left_out.reason}: ", "dim")
+        labelled = left_out if left_out and left_out.reason not in UNLABELLED else None
+        if labelled and labelled.start == start:
+            text.append(f"[[not judged, {labelled.reason}: ", "dim")
         kind = mark.kind if mark else passage.verdict if passage and not own else ""
         words = safe(e.text[start:end].replace("\r\n", "\n"), "\n\t")
         text.append(words, "dim" if left_out else _STYLES.get(kind, ""))
-        for part, style in (left_out, "dim"), (passage, "bold"):
+        for part, style in (labelled, "dim"), (passage, "bold"):
             if part and part.end == end:
                 text.append("]]", style)
     text.rstrip()
