@@ -11,6 +11,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from pan_detector.documents import read_any
 from pan_detector.errors import PanDetectorError
 from pan_detector.files.problems import Problems
 from pan_detector.pan.cases import Dataset
@@ -205,3 +206,8 @@ def test_no_file_crashes_the_reader(content, name):
         assert all(isinstance(text, str) for text in read_back(name, content))
     except PanDetectorError as error:
         assert name in str(error)
+
+
+def test_a_document_in_a_pipe(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(rb"{\rtf1\ansi Caf\'e9 \'81}")))
+    assert read_any(Path("-")).strip() == "Café \ufffd"

@@ -1,6 +1,7 @@
 """The text that a reader sees in plain text, a web page, or a Word, OpenDocument, PDF, RTF or LaTeX file."""
 
 import email
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from ..files.source import Source
 from ..text import placeholders
 from . import blocks, html, odt, rtf, tex, word
 from .flow import Tally
-from .limits import LARGEST_FILE, Unreadable, check_length
+from .limits import Unreadable, check_length, check_size
 from .linked import beside
 from .package import Package
 
@@ -65,9 +66,11 @@ def _embedded(data: bytes, tally: Tally) -> str:
 
 def _text(source: Source, suffix: str | None, tally: Tally) -> str:
     """`suffix` is None where the name says nothing of the format."""
-    if source.path.stat().st_size > LARGEST_FILE:
-        raise Unreadable(f"larger than the limit of {LARGEST_FILE // 1_000_000} MB")
-    if not (data := source.path.read_bytes()):
+    with source.open() as file:
+        check_size(file.seek(0, os.SEEK_END))
+        file.seek(0)
+        data = file.read()
+    if not data:
         raise Unreadable("the file is empty")
     if data.startswith(_OLE):
         raise Unreadable("this file has a password, or is in Word's old format; save it as .docx without a password")

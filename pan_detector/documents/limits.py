@@ -11,6 +11,11 @@ class Unreadable(Exception):
     """The cause, without the file's name."""
 
 
+def check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise Unreadable(f"larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+
+
 def check_unpacked(size: int) -> None:
     if size > LARGEST_UNPACKED:
         raise Unreadable(f"unpacked, it is larger than the limit of {LARGEST_UNPACKED // 1_000_000} MB")

@@ -115,7 +115,7 @@ class _Reader:
             encoding = "cp1252"
             with suppress(LookupError):
                 encoding = codecs.lookup({_UTF_8: "utf-8", 10000: "mac-roman"}.get(page, f"cp{page}")).name
-            self.write(self.pending.decode(encoding, "cp1252"))
+            self.write(self.pending.decode(encoding, "replace"))
             self.pending.clear()
 
     def text(self, data: bytes) -> None:

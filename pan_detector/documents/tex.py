@@ -2,6 +2,7 @@
 
 import re
 
+from ..files.source import Source
 from ..text import placeholders
 from .flow import Tally
 from .limits import Unreadable
@@ -32,6 +33,6 @@ def read(source: str, tally: Tally, linked: Linked, depth: int = 0) -> str:
             raise Unreadable(f"{name} includes itself")
         if not (data := linked(name)):
             raise Unreadable(f"it includes {name}, which is empty or not in its folder; add that, or give the PDF")
-        return read(data.decode("utf-8-sig", "cp1252"), tally, linked, depth + 1) + "\n"
+        return read(Source.of(data, name).text(), tally, linked, depth + 1) + "\n"
 
     return _REFERENCE.sub(included, source)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 import re
 import shutil
@@ -85,6 +86,10 @@ class Source:
         if not (file := member(path, stem)) and not files_under(path, (".txt",)):
             raise PanDetectorError(f"{path}: this folder has no {stem}.jsonl and no .txt files")
         return cls(file or path, str(file or path))
+
+    @classmethod
+    def of(cls, content: bytes, name: str) -> Source:
+        return cls(Path(os.devnull), name, partial(io.BytesIO, content))
 
     def open(self) -> IO[bytes]:
         if self.opener:
