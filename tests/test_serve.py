@@ -136,6 +136,7 @@ def test_the_command_gives_the_command_lines_numbers_and_logs_nothing(tiny_model
 def test_the_fields_are_those_of_the_python_results(url, tiny):
     texts = [FORMAL, "", f"\ud800 {CASUAL}", FORMAL]
     expected = [{**asdict(s), "p_human": s.p_human, "warnings": list(s.warnings)} for s in tiny.score(texts)]
+    assert [(own["status"], bool(own.pop("signals"))) for own in expected][:2] == [("ok", True), ("too_short", False)]
     assert requests.post(f"{url}/v1/score", json={"texts": texts}).json() == {"scores": expected}
     found = requests.post(f"{url}/v1/compare", json={"text1": FORMAL, "text2": CASUAL, "combine": "odds"}).json()
     assert found["p_text1_human"] == tiny.compare(FORMAL, CASUAL, combine="odds").p_text1_human

@@ -44,6 +44,10 @@ def predict(
     keep: Annotated[
         list[str] | None, Option(metavar="KEY", help="Copy this key or column into the answers. Repeatable.")
     ] = None,
+    details: Annotated[
+        bool, Option("--details", help="Add each text's verdict, language, words, words_read and status.")
+    ] = False,
+    signals: Annotated[bool, Option("--signals", help="Add the details, and each signal's value.")] = False,
     text_key: o.TextKey = None,
     sample: o.Sample = None,
     seed: o.Seed = 0,
@@ -69,12 +73,13 @@ def predict(
         arrow()
     problems = Problems(strict)
     kept = {name: key for name in keep or [] if (key := name.strip().lower()) != "id"}
+    shown = predicting.DETAILS * (details or signals) + ("signals",) * signals
 
     def read(path: Path) -> Dataset:
         dataset = Dataset(path, problems, Keys(text_key), sample, seed)
         if form is Format.RAID and dataset.is_pairs:
             raise PanDetectorError(f"{dataset.source.name}: --format raid is for single texts, and these are pairs")
-        predicting.check_kept(dataset, kept)
+        predicting.check_kept(dataset, kept, shown)
         return dataset
 
     def read_shard(path: Path) -> Dataset:
@@ -86,7 +91,7 @@ def predict(
         options = methods.Options(device, precision, raw, thorough, cache, ray, prior)
         (loaded,) = methods.load_all([method], [model] if model else [], options).values()
         log.info("pan-detector: %s", loaded.description)
-        return predicting.Job(loaded, combine, kept, form is Format.PARQUET)
+        return predicting.Job(loaded, combine, kept, form is Format.PARQUET, shown)
 
     answers = outdir / predicting.ANSWERS
     for_raid = [outdir / exports.RAID_ANSWERS] if form is Format.RAID else []

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..files.parquet import column_types, write_parquet
+from ..files.parquet import arrow, column_types, write_parquet
 from ..files.writing import write_bytes, write_json
 from ..pan.cases import Dataset
 from .journal import read_answers
@@ -35,8 +35,8 @@ def write_raid(folder: Path, files: Sequence[Path], method: str) -> None:
     log.info("RAID's leaderboard asks for an e-mail address: put yours under contact_info in %s", metadata)
 
 
-def write_table(path: Path, answers: Path, dataset: Dataset, keep: dict[str, str]) -> None:
-    """Columns that come from a Parquet file keep their types, which JSON would lose."""
+def write_table(path: Path, answers: Path, dataset: Dataset, keep: dict[str, str], maps: Sequence[str]) -> None:
+    """Columns that come from a Parquet file keep their types, which JSON would lose. `maps` hold numbers by name."""
     found = {}
     if dataset.source.is_parquet:
         with dataset.source.open() as file:
@@ -49,4 +49,5 @@ def write_table(path: Path, answers: Path, dataset: Dataset, keep: dict[str, str
         both = zip(read_answers(answers), dataset, strict=True)
         return (answer | {name: case.fields.get(key) for name, key in keep.items()} for answer, case in both)
 
-    write_parquet(path, rows, {name: found[key] for name, key in keep.items()})
+    types = dict.fromkeys(maps, arrow().map_("string", "float64"))
+    write_parquet(path, rows, types | {name: found[key] for name, key in keep.items()})

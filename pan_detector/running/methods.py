@@ -56,6 +56,11 @@ class Method:
     fingerprints: np.ndarray | None = None
     chunk: int = 32
 
+    @property
+    def is_foreign(self) -> bool:
+        """A plug-in or a Hugging Face classifier gives only a probability."""
+        return _is_plugin(self.name) or self.name.startswith(_CLASSIFIER)
+
     def warm_up(self) -> None:
         """Load the networks, so that a model that cannot run is not mistaken for texts that cannot be scored."""
         if not _is_plugin(self.name):

@@ -2,9 +2,9 @@
 
 import json
 import logging
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -19,27 +19,37 @@ from ..pan.combine import rule
 from ..pan.truth import NON_ANSWER, answer_key
 from ..results import Score
 from ..system.progress import progress
-from ..text.words import digest
+from ..text.language import language
+from ..text.words import digest, without_surrogates
 from .exports import write_table
 from .journal import open_journal
 from .methods import Method
 
 log = logging.getLogger(__name__)
 ANSWERS = "predictions.jsonl"
+DETAILS = "verdict", "language", "words", "words_read", "status"
+_REMEMBERED = 20_000  # the latest texts, which are not scored again if they recur
+_MISSING, _FAILED = (Score(p_machine=NON_ANSWER, words=0, words_read=0, status=own) for own in ("missing", "failed"))
 
 
 @dataclass(frozen=True)
 class Job:
-    """What is done with each dataset of a run. `keep` maps a key of the answers to the input's key that fills it."""
+    """What is done with each dataset of a run.
+
+    `keep` maps a key of the answers to the input's key that fills it. `details` are the fields of each text's `Score`
+    that the answers show.
+    """
 
     method: Method
     combine: str
     keep: dict[str, str]
     parquet: bool
+    details: tuple[str, ...] = ()
 
     @property
     def signature(self) -> dict[str, Any]:
-        return {"version": __version__, "combine": self.combine, "keep": self.keep, **self.method.signature}
+        shown = {"keep": self.keep, "details": self.details}
+        return {"version": __version__, "combine": self.combine, **shown, **self.method.signature}
 
     @cached_property
     def warm_up(self) -> Callable[[], None]:
@@ -49,10 +59,30 @@ class Job:
     def outputs(self, answers: Path) -> list[Path]:
         return [answers, answers.with_suffix(".parquet")] if self.parquet else [answers]
 
+    def answer(self, case: Case, scores: Sequence[Score]) -> dict[str, Any]:
+        p, is_pair = [score.p_machine for score in scores], len(scores) == 2
+        stands_in = _MISSING in scores or _FAILED in scores
+        answer = NON_ANSWER if stands_in else rule(self.combine)(*p) if is_pair else p[0]
+        details = {key: getattr(scores[i], name) for key, i, name in _detail_keys(self.details, is_pair)}
+        kept = {name: case.fields.get(own) for name, own in self.keep.items()}
+        return {"id": case.id, answer_key(is_pair): answer, **plain(details | kept)}
 
-def check_kept(dataset: Dataset, keep: dict[str, str]) -> None:
+    def export(self, dataset: Dataset, answers: Path) -> None:
+        """Make the other outputs from the finished answers."""
+        if self.parquet:
+            maps = [key for key, _, name in _detail_keys(self.details, dataset.is_pairs) if name == "signals"]
+            write_table(self.outputs(answers)[1], answers, dataset, self.keep, maps)
+
+
+def _detail_keys(details: Sequence[str], is_pair: bool) -> list[tuple[str, int, str]]:
+    """Each key of an answer, with the number of its text and the field of that text's `Score`."""
+    return [(name + end, i, name) for i, end in enumerate("12" if is_pair else [""]) for name in details]
+
+
+def check_kept(dataset: Dataset, keep: dict[str, str], details: Sequence[str]) -> None:
+    taken = {answer_key(dataset.is_pairs), *(key for key, *_ in _detail_keys(details, dataset.is_pairs))}
     for name, key in keep.items():
-        if key == answer_key(dataset.is_pairs):
+        if key in taken:
             raise PanDetectorError(f"--keep {name}: the answers have a key of that name; join the files by id")
         if key not in dataset.first_keys:
             found = shown(sorted(dataset.first_keys))
@@ -72,51 +102,64 @@ def score_each(method: Method, texts: Sequence[str]) -> list[Score | str]:
 
 
 def _chunks(
-    cases: Iterable[Case], known: dict[str, float | str], size: int
-) -> Iterator[tuple[list[Case], dict[str, Case]]]:
+    cases: Iterable[tuple[Case, list[str | None]]], known: OrderedDict[str, Score | str], size: int
+) -> Iterator[tuple[list[tuple[Case, list[str | None]]], dict[str, Case]]]:
     """Runs of cases, each with its texts that are not yet `known` and the first case that holds them."""
-    chunk: list[Case] = []
-    new: dict[str, Case] = {}
-    for case in cases:
-        chunk.append(case)
-        for text in case.texts:
-            if digest(text) not in known:
+    chunk, new = [], dict[str, Case]()
+    for case, texts in cases:
+        chunk.append((case, texts))
+        for text in (text for text in texts if text is not None):
+            if (key := digest(text)) in known:
+                known.move_to_end(key)
+            else:
                 new.setdefault(text, case)
         if len(new) >= size or len(chunk) >= 8 * size:
             yield chunk, new
             chunk, new = [], {}
+            while len(known) > _REMEMBERED:
+                known.popitem(last=False)
     if chunk:
         yield chunk, new
 
 
+def _texts(case: Case, dataset: Dataset, job: Job) -> list[str | None]:
+    """None is a missing text. The sound half of a broken pair is scored only for its details."""
+    if not case.problem:
+        return list(case.texts)
+    found = [case.fields.get(key) for key in dataset.layout.texts] if dataset.is_pairs else [None]
+    return [text if job.details and isinstance(text, str) else None for text in found]
+
+
+def _remembered(score: Score, text: str, job: Job) -> Score | str:
+    if not 0 <= score.p_machine <= 1:
+        return f"the score {score.p_machine} is not in [0, 1]"
+    if job.details and job.method.is_foreign:
+        score = replace(score, language=language(without_surrogates(text[:1000])))
+    return score if "signals" in job.details else replace(score, signals={})
+
+
 def _answered(
-    cases: Iterable[Case], is_pairs: bool, job: Job, problems: Problems
+    cases: Iterable[Case], dataset: Dataset, job: Job, problems: Problems
 ) -> Iterator[list[tuple[dict[str, Any], str | None]]]:
     """Chunk by chunk, each case's answer, and the cause if that only stands in for a score."""
-    known: dict[str, float | str] = {}  # by the text's hash: P(machine), or why there is none
+    known: OrderedDict[str, Score | str] = OrderedDict()  # by the text's hash: its score, or why there is none
     remarks: Counter[str] = Counter()
-    method, key, pair = job.method, answer_key(is_pairs), rule(job.combine)
-    for chunk, new in _chunks(cases, known, method.chunk):
-        for (text, case), result in zip(new.items(), score_each(method, list(new)), strict=True):
+    for chunk, new in _chunks(((case, _texts(case, dataset, job)) for case in cases), known, job.method.chunk):
+        for (text, case), result in zip(new.items(), score_each(job.method, list(new)), strict=True):
             if isinstance(result, Score):
                 for warning in result.warnings:
                     if warning not in remarks:
                         log.warning("%s: %s", case.place, warning)
                 remarks.update(result.warnings)
                 remarks["Hidden or look-alike characters were undone."] += result.disguised
-                p = result.p_machine
-                known[digest(text)] = p if 0 <= p <= 1 else f"the score {p} is not in [0, 1]"
-            else:
-                known[digest(text)] = result
+                result = _remembered(result, text, job)
+            known[digest(text)] = result
         answers = []
-        for case in chunk:
-            results = [known[digest(text)] for text in case.texts]
-            scores = [p for p in results if not isinstance(p, str)]
+        for case, texts in chunk:
+            results = [_MISSING if text is None else known[digest(text)] for text in texts]
             if cause := next((result for result in results if isinstance(result, str)), None):
                 problems.add(case.place, cause)
-            answer = NON_ANSWER if cause or not scores else pair(*scores) if is_pairs else scores[0]
-            kept = {name: plain(case.fields.get(own)) for name, own in job.keep.items()}
-            answers.append(({"id": case.id, key: answer, **kept}, cause))
+            answers.append((job.answer(case, [_FAILED if isinstance(own, str) else own for own in results]), cause))
         yield answers
     for remark, count in (+remarks).items():
         log.warning("In %d of the texts: %s", count, remark)
@@ -138,17 +181,16 @@ def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale
         if failed := set(journal.failures):
             log.info("Scoring again the %d cases that failed", len(failed))
             cases = (case for index, case in enumerate(dataset) if index in failed)
-            again = [result for chunk in _answered(cases, dataset.is_pairs, job, problems) for result in chunk]
+            again = [result for chunk in _answered(cases, dataset, job, problems) for result in chunk]
             journal.amend({i: answer for i, (answer, cause) in zip(sorted(failed), again, strict=True) if not cause})
             causes += [cause for _, cause in again if cause]
         if done < len(ids):
             with progress("Answering", len(ids), done) as advance:
-                for chunk in _answered(islice(dataset, done, None), dataset.is_pairs, job, problems):
+                for chunk in _answered(islice(dataset, done, None), dataset, job, problems):
                     journal.note_failures([index for index, (_, cause) in enumerate(chunk, done) if cause])
                     journal.append(answer for answer, _ in chunk)
                     causes += [cause for _, cause in chunk if cause]
                     done += len(chunk)
                     advance(len(chunk))
-        if job.parquet:
-            write_table(job.outputs(answers)[1], answers, dataset, job.keep)
+        job.export(dataset, answers)
     return causes

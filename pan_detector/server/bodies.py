@@ -32,8 +32,8 @@ class ExplainRequest(_Request):
 
 
 def _answer(result: Any, **more: Any) -> Any:
-    """The fields of a Python result, and `more` for its properties."""
-    own: dict[str, Any] = {field.name: field.type for field in fields(result)}
+    """The fields of a Python result, and `more` for its properties. A score's signals are left out."""
+    own: dict[str, Any] = {field.name: field.type for field in fields(result) if field.name != "signals"}
     return create_model(result.__name__, __doc__=result.__doc__, **own | more)
 
 
