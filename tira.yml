@@ -1,4 +1,4 @@
-# Read by `pan-detector tira check` and `pan-detector tira command`, not by TIRA. See docs/submitting.md.
+# Read by the build and by `pan-detector tira`, not by TIRA. See docs/submitting.md.
 task: generative-ai-authorship-verification-panclef-2026
 dataset: pan26-generative-ai-detection-smoke-test-20260330-training
 image: pan-detector

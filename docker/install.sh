@@ -1,17 +1,17 @@
 #!/bin/sh
-# Install the pinned packages for a device, cpu or cuda, into /opt/venv.
+# Install the pinned packages listed beside this file, with either cpu.txt or cuda.txt, into /opt/venv.
 set -eu
 if [ -s /run/secrets/ca ]; then export PIP_CERT=/run/secrets/ca; fi
 here=$(dirname "$0")
 python3 -m venv /opt/venv
 install="/opt/venv/bin/pip install --no-cache-dir --no-deps --no-compile --disable-pip-version-check --quiet"
 
-if [ "$1" = cpu ]; then
+if [ -f "$here/cpu.txt" ]; then
     # The CPU build of torch comes from PIP_FIND_LINKS, or else from PyTorch itself.
     torch=$(grep '^torch=' "$here/cpu.txt")
     $install --no-index "$torch" 2>/dev/null || $install --index-url https://download.pytorch.org/whl/cpu "$torch"
 fi
-$install -r "$here/requirements.txt" -r "$here/$1.txt"
+$install -r "$here/requirements.txt" -r "$here"/c*.txt
 /opt/venv/bin/pip check
 
 cd /opt/venv/lib/python3*/site-packages

@@ -37,6 +37,37 @@ def git(folder, *arguments):
     subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
 
+def write_model(folder, **passage):
+    """Enough of one for the tooling."""
+    write_lines(folder / "manifest.json", [{"format": 2, "files": {"passages.jsonl": "", "pièces/a b": ""}}])
+    write_lines(folder / "passages.jsonl", [passage])
+    write_lines(folder / "pièces/a b", [{"model": folder.name}])
+
+
+def choose(context, out, **variables):
+    """The build's first stage."""
+    command = [sys.executable, context / "docker/choose.py", context, out]
+    return subprocess.run(command, env=variables, capture_output=True, text=True)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A participant's, with a model that git ignores and a plug-in."""
+    clone = tmp_path / "clone"
+    shutil.copytree(ROOT / "docker", clone / "docker")
+    shutil.copy(ROOT / ".gitignore", clone)
+    for name in ("models/default", "my-models/mine"):
+        write_model(clone / name)
+    write_lines(clone / "my-models/mine/holdout/dataset.jsonl", [{"text": "PAN's text"}])
+    for name in ("mine.py", "requirements.txt"):
+        write_lines(clone / "plugins" / name, [])
+    change = {"build_args": {"MODEL": "my-models/mine", "DEVICE": "cuda"}, "resources": {"gpus": 1}}
+    (clone / "tira.yml").write_text(yaml.safe_dump(SETTINGS | change | {"mount_hf_models": ["a/b", "c/d"]}))
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"], ["remote", "add", "origin", clone]):
+        git(clone, *arguments)
+    return clone
+
+
 def test_the_engine_follows_the_socket(tmp_path, monkeypatch):
     for name in ("docker", "podman"):
         (tmp_path / name).symlink_to(shutil.which("true"))
@@ -113,7 +144,7 @@ def test_a_mounted_main_without_the_gpu_that_the_image_was_built_for(image, real
     places = ["--input-directory", tmp_path / "in", "--output-directory", tmp_path / "out"]
     # To a file: under podman, tira-run decodes each frame's binary header too, and fails on a long burst of output.
     log = ">>$outputDir/log 2>&1"
-    command = f"ls $HF_HUB_CACHE/*/snapshots {log}; PAN_DETECTOR_IMAGE=cuda {SETTINGS['command']} {log}"
+    command = f"ls $HF_HUB_CACHE/*/snapshots {log}; touch /opt/setup/cuda.txt; {SETTINGS['command']} {log}"
     subprocess.check_call(
         [*offline(), check.tira_run(), "--image", image, "--command", command, *places, "--mount-hf-model", lm["name"]],
         env=os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub")},
@@ -164,7 +195,8 @@ def test_settings_that_tira_would_trip_on(change, tmp_path):
 
 
 def test_tira_command(cli, tmp_path):
-    config, model = tmp_path / "tira.yml", str(ROOT / "models/default")
+    config, model = tmp_path / "tira.yml", "model"
+    write_model(tmp_path / model)
     change = {"build_args": {"MODEL": model}, "build_secrets": {"hf_token": "~/t"}, "mount_hf_models": ["a/b", "c/d"]}
     config.write_text(yaml.safe_dump(SETTINGS | change))
     command = "tira", "command", "--config", config
@@ -185,6 +217,48 @@ def test_tira_command(cli, tmp_path):
     git(tmp_path, "add", ".")
     git(tmp_path, "commit", "-m", "Add a model")
     assert "mine/passages.jsonl quotes training texts" in cli(*command, status=2).err
+
+
+def test_a_rebuild_from_the_uploaded_code_holds_what_tira_yml_names(clone, cli, tmp_path):
+    def rebuilt(name):
+        """tira-cli zips the tracked files, and builds from them with no build arguments."""
+        git(clone, "checkout-index", "--all", "--force", f"--prefix={tmp_path}/code/")
+        return choose(tmp_path / "code", tmp_path / name)
+
+    command = "tira", "command", "--config", clone / "tira.yml"
+    assert "no model in my-models/mine" in rebuilt("early").stderr
+    git(clone, *shlex.split(cli(*command, status=2).err.split("`")[1])[1:])
+    git(clone, "commit", "-m", "Add my model")
+    cli(*command)
+    assert rebuilt("image").returncode == 0
+    image = tmp_path / "image"
+    assert read_lines(image / "own/models/default/pièces/a b") == [{"model": "mine"}]
+    assert (image / "download/mounted").read_text() == "a/b,c/d"
+    found = {path.relative_to(image).as_posix() for path in image.rglob("*")}
+    assert found >= {"packages/cuda.txt", "own/plugins/mine.py", "plugin-packages/requirements.txt"}
+    assert not found & {"packages/cpu.txt", "own/models/default/holdout"}
+
+
+def test_build_arguments_override_tira_yml(clone, tmp_path):
+    shutil.rmtree(clone / "plugins")
+    assert choose(clone, tmp_path / "image", MODEL="models/default", DEVICE="cpu", MOUNTED="").returncode == 0
+    assert read_lines(tmp_path / "image/own/models/default/pièces/a b") == [{"model": "default"}]
+    assert [path.name for path in tmp_path.glob("image/packages/c*")] == ["cpu.txt"]
+    assert (tmp_path / "image/download/mounted").read_text() == "a/b,c/d"
+    assert "use cpu or cuda" in choose(clone, tmp_path / "other", DEVICE="gpu").stderr
+
+
+def test_training_texts_stay_out_of_the_uploaded_code(clone, cli):
+    command = "tira", "command", "--config", clone / "tira.yml"
+    write_model(clone / "my-models/mine", text="PAN's text")
+    assert "--compile-from-code will fail" in cli(*command).err
+    git(clone, "add", "-f", "my-models/mine/holdout")
+    git(clone, "commit", "-m", "Add too much")
+    assert "holdout/dataset.jsonl is held-out data" in cli(*command, status=2).err
+
+
+def test_settings_that_the_build_would_not_read(cli):
+    assert "reads only tira.yml" in cli("tira", "command", "--config", "other.yml", status=2).err
 
 
 def test_a_model_whose_blobs_are_shared_is_not_mounted(cli, tmp_path, monkeypatch):
@@ -237,10 +311,11 @@ def test_every_dependency_is_pinned_for_the_image():
 def test_the_download_step_runs_on_the_files_that_it_copies(change, mounted, error, tmp_path):
     lines = (ROOT / "Dockerfile").read_text().splitlines()
     for *sources, target in (line.split()[1:] for line in lines if line.startswith("COPY ")):
-        if target.startswith("/opt/setup/"):
+        if target.startswith("/opt/setup/pan_detector"):
             (tmp_path / target[1:]).mkdir(parents=True, exist_ok=True)
-            for source in (source for source in sources if "$" not in source):
+            for source in sources:
                 shutil.copy(ROOT / source, tmp_path / target[1:])
+    shutil.copy(ROOT / "docker/fetch_models.py", tmp_path / "opt/setup")
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         write_lines(tmp_path / "tiny" / name, [{}])
     model = {"name": "tiny", "revision": None, "fingerprint": None}  # the keys of format 1

@@ -12,7 +12,17 @@ from ..files.problems import Problems
 
 log = logging.getLogger(__name__)
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Try the submission image, or print its command.")
-Config = Annotated[Path, Option(metavar="FILE", help="The submission's settings, beside the Dockerfile.")]
+
+
+def _read_by_the_build(config: Path) -> Path:
+    if config.name != "tira.yml":
+        raise PanDetectorError(f"{config}: the build reads only tira.yml, so put these settings there")
+    return config
+
+
+Config = Annotated[
+    Path, Option(metavar="FILE", help="The tira.yml beside the Dockerfile.", callback=_read_by_the_build)
+]
 
 
 @app.command()

@@ -1,17 +1,21 @@
 """The tira-cli line that hands the repository in."""
 
+import logging
 import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 from ..errors import PanDetectorError
-from ..model.manifest import read_manifest
+from ..model.manifest import NAME, read_manifest
 from .config import Submission
+
+log = logging.getLogger(__name__)
+_QUOTE, _PASSAGES = '"text": "', "*passages.jsonl"
 
 
 def check_repository(submission: Submission, folder: Path) -> None:
-    """What tira-cli insists on, and that no model which quotes its training texts would be uploaded as code."""
+    """What tira-cli insists on, and that the uploaded code holds the model but none of its texts."""
     if not shutil.which("git"):
         raise PanDetectorError("git is missing")
 
@@ -27,11 +31,19 @@ def check_repository(submission: Submission, folder: Path) -> None:
         raise PanDetectorError(f"{folder}: the repository is on no branch; make one with `git switch -c`")
     if changed := git("status", "--porcelain"):
         raise PanDetectorError(f"{folder}: commit or ignore every change first: {changed.splitlines()[0]}")
-    if quoting := git("grep", "-l", '"text": "', "--", "*passages.jsonl"):
+    if quoting := git("grep", "-l", _QUOTE, "--", _PASSAGES):
         raise PanDetectorError(
             f"{quoting.splitlines()[0]} quotes training texts and is in git, so it would be uploaded"
         )
-    read_manifest(folder / submission.build_args.get("MODEL", "models/default"))
+    if held_out := git("ls-files", "--", "holdout/*", "*/holdout/*"):
+        raise PanDetectorError(f"{held_out.splitlines()[0]} is held-out data and is in git, so it would be uploaded")
+    model = folder / submission.build_args.get("MODEL", "models/default")
+    parts = {NAME, *read_manifest(model).get("files", ())}
+    if any(_QUOTE.encode() in path.read_bytes() for path in model.rglob(_PASSAGES)):
+        log.warning("%s quotes its training texts and must stay out of git, so --compile-from-code will fail", model)
+    elif absent := parts - set(git("-C", str(model.absolute()), "ls-files", "-z").split("\0")):
+        add = shlex.join(["git", "-C", str(model), "add", "-f", *sorted(absent)])
+        raise PanDetectorError(f"{model} is not in git, so TIRA could not rebuild the image; run `{add}`, and commit")
 
 
 def command_line(submission: Submission, folder: Path) -> str:

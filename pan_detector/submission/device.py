@@ -1,16 +1,17 @@
 """Saying so when the CUDA image has no GPU."""
 
-import os
 import sys
+from pathlib import Path
 
 from ..system import runtime
 
+_CUDA_PINS = Path("/opt/setup/cuda.txt")  # only the CUDA image has them
 _RULE = "!" * 100
 
 
 def warn_without_gpu() -> None:
-    """The image must still run, since tira-cli's smoke test seldom passes a GPU. The Dockerfile sets the variable."""
-    if os.environ.get("PAN_DETECTOR_IMAGE") == "cuda":
+    """The image must still run, since tira-cli's smoke test seldom passes a GPU."""
+    if _CUDA_PINS.exists():
         runtime.prepare()
         from ..networks.hardware import Hardware
 
