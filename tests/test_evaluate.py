@@ -70,6 +70,13 @@ def test_a_comparison_on_human_texts_alone(compared):
     assert (found["flagged"]["difference"], set(found["mean"].values())) == (-0.75, {None})
 
 
+def test_a_run_without_a_comparison_leaves_no_earlier_one(compared, evaluate, tmp_path):
+    compared([0, 1], [0.1, 0.9], [0.2, 0.8], 0)
+    (tmp_path / "out/tables/evaluation-comparison.tex").write_text("edited")
+    evaluate(tmp_path / "other.jsonl", tmp_path / "truth.jsonl")
+    assert [path.read_text() for path in (tmp_path / "out").rglob("*comparison*")] == ["edited"]
+
+
 def test_the_file_that_lacks_answers_is_named(lines, evaluate):
     files = lines("answers", label=[0.1, 0.9]), lines("truth", label=[0, 1])
     assert "other.jsonl: 1 of 2 answers are missing" in evaluate(*files, "--against", lines("other", label=[0.2])).err

@@ -24,7 +24,7 @@ def evaluate(
     strict: o.Strict = False,
 ) -> None:
     """PAN's measures, as its evaluators compute them, with operating points, intervals and the worst mistakes."""
-    from ..files.writing import prepare_outputs, write_json, write_text
+    from ..files.writing import discard, prepare_outputs, write_json, write_text
     from ..pan.analysis import analyse, digest
     from ..pan.cases import Dataset
     from ..pan.comparison import compare
@@ -33,6 +33,7 @@ def evaluate(
     from ..pan.mistakes import Texts, wrong_answers
     from ..pan.truth import Truth, read_answers
     from ..report import evaluation as report
+    from ..report.exhibits import exhibit_files
     from ..report.mistakes import print_mistakes, write_mistakes
     from ..report.signature import signature
     from ..running.journal import noted_run
@@ -66,6 +67,9 @@ def evaluate(
         write_mistakes(files[3], wrong, known, texts, signed)
         if comparison:
             write_json(files[4], comparison)
+        else:  # an earlier run's would pass for this one's
+            for path in (files[4], *exhibit_files(outdir, "evaluation", ["comparison"], [])):
+                discard(path)
         report.write(outdir, tables, known, p, signed)
     for table in tables.values():
         table.print()
