@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 def scan(
     paths: Annotated[
         list[Path],
-        Argument(metavar="INPUT...", help="Documents, folders with their subfolders, or a dataset of single texts."),
+        Argument(metavar="INPUT...", help="Documents, folders, .zip archives, or a dataset of single texts."),
     ],
     outdir: o.OutDir,
     model: o.Model = None,
@@ -36,7 +36,7 @@ def scan(
 
     inputs = Inputs(paths, text_key)
     if not inputs:
-        raise PanDetectorError(f"{paths[0]}: this folder has no files to scan")
+        raise PanDetectorError(f"{paths[0]}: this holds no files to scan")
     check_destination(inputs, outdir)
     detector = Detector.load(
         model, method=method, device=device, precision=precision, raw=raw, thorough=thorough, machine_prior=prior

@@ -3,8 +3,9 @@
 import email
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,13 @@ from ..errors import PanDetectorError, first_line
 from ..files.source import Source
 from ..text import placeholders
 from . import blocks, html, odt, rtf, tex, word
+from .archive import Archive
 from .flow import Tally
 from .limits import Unreadable, check_length, check_size
-from .linked import beside
+from .linked import Linked, beside
 from .package import Package
 
-__all__ = ["SUFFIXES", "read", "read_any"]
+__all__ = ["SUFFIXES", "naming", "read", "read_any"]
 
 SUFFIXES = (".txt", ".md", ".html", ".htm", ".docx", ".dotx", ".odt", ".pdf", ".rtf", ".tex")
 _WRONG_TYPE = f"this type of file cannot be read; save it as one of {', '.join(SUFFIXES)}"
@@ -64,7 +66,7 @@ def _embedded(data: bytes, tally: Tally) -> str:
     return text
 
 
-def _text(source: Source, suffix: str | None, tally: Tally) -> str:
+def _text(source: Source, suffix: str | None, tally: Tally, linked: Linked) -> str:
     """`suffix` is None where the name says nothing of the format."""
     with source.open() as file:
         check_size(file.seek(0, os.SEEK_END))
@@ -87,13 +89,13 @@ def _text(source: Source, suffix: str | None, tally: Tally) -> str:
     if len(_CONTROL.findall(sample)) > max(len(text[:10_000]) / 50, 1):  # more than a stray one
         raise Unreadable("this is not text, though its name says so" if suffix else _WRONG_TYPE)
     if suffix == ".tex":
-        return tex.read(text, tally, beside(source.path, tally))
-    return html.read(text, tally, beside(source.path, tally)) if suffix in (".html", ".htm") else text
+        return tex.read(text, tally, linked)
+    return html.read(text, tally, linked) if suffix in (".html", ".htm") else text
 
 
-def _read(source: Source, suffix: str | None) -> str:
+def _read(source: Source, suffix: str | None, beside: Callable[[Tally], Linked]) -> str:
     tally = Tally()
-    text = _text(source, suffix, tally).replace("\r\n", "\n").replace("\r", "\n")
+    text = _text(source, suffix, tally, beside(tally)).replace("\r\n", "\n").replace("\r", "\n")
     check_length(len(text))
     hidden = tally.placeholder()
     if not placeholders.PATTERN.sub("", text).strip():
@@ -104,7 +106,8 @@ def _read(source: Source, suffix: str | None) -> str:
 
 
 @contextmanager
-def _named(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
+    """Whatever goes wrong in reading a file becomes a `PanDetectorError` with its name."""
     try:
         yield
     except PanDetectorError:
@@ -117,29 +120,30 @@ def _named(name: str) -> Iterator[None]:
         raise PanDetectorError(f"{name}: the file is damaged ({first_line(error)})") from error
 
 
-def read(path: Path) -> str:
+def read(path: Path, archive: Archive | None = None) -> str:
     """The document's paragraphs, with blank lines between them. Safe to call from several threads.
 
     Headings, quotations, tables and code are written as in Markdown. Hidden text and pictures of text are told by the
     paragraphs of `text.placeholders`. A file that cannot be read, or that has no text, raises `PanDetectorError` with
-    the message `PATH: CAUSE`.
+    the message `PATH: CAUSE`. With an `archive`, the path is one of its members.
     """
-    with _named(str(path)):
-        if not path.is_file():
+    with naming(str(path)):
+        if not archive and not path.is_file():
             raise Unreadable("this is not a file" if path.exists() else "no such file")
         if path.suffix.lower() not in SUFFIXES:
             raise Unreadable(_WRONG_TYPE)
-        return _read(Source.at(path), path.suffix.lower())
+        source = Source.of(archive.read(path), str(path)) if archive else Source.at(path)
+        return _read(source, path.suffix.lower(), partial(archive.beside if archive else beside, path))
 
 
 def read_any(path: Path) -> str:
     """As `read`, but also a pipe, `-`, or plain text with any other suffix."""
     suffix = path.suffix.lower()
     if path.is_file() and suffix not in SUFFIXES:
-        with _named(str(path)), path.open("rb") as file:
+        with naming(str(path)), path.open("rb") as file:
             start = file.read(100_000)
             if suffix in _MAIL_SUFFIXES or start.startswith((*_SIGNATURES, _OLE)) or _MIME.match(start):
                 raise Unreadable(_WRONG_TYPE)
     source = Source.at(path)
-    with _named(source.name):
-        return _read(source, suffix if suffix in SUFFIXES else None)
+    with naming(source.name):
+        return _read(source, suffix if suffix in SUFFIXES else None, partial(beside, path))

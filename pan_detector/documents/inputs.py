@@ -1,4 +1,4 @@
-"""What a scan goes through: files, folders with their subfolders, or one dataset of single texts."""
+"""What a scan goes through: files, folders with their subfolders, .zip archives, or one dataset of single texts."""
 
 import logging
 import os
@@ -15,7 +15,8 @@ from ..files.writing import PREVIOUS
 from ..pan.cases import Case, Dataset
 from ..pan.layout import Id, Keys
 from ..system.progress import progress
-from . import SUFFIXES, read
+from . import SUFFIXES, naming, read
+from .archive import Archive, is_archive
 
 log = logging.getLogger(__name__)
 # What a scan writes. Its note marks a folder as a report.
@@ -53,6 +54,10 @@ def _is_of_a_report(path: Path, below: bool) -> bool:
     return name == LEDGER or (is_named and os.path.exists(path.parent / NOTE))
 
 
+def _is_litter(path: Path) -> bool:
+    return bool(_SYSTEM.match(path.name)) or (path.name[0] == "." and not is_document(path))
+
+
 def walk(folder: Path, skipped: list[Path], below: bool = False) -> Iterator[Path]:
     """A link to a folder, and a folder that cannot be listed, count as files, so that each gets a row."""
     try:
@@ -61,12 +66,16 @@ def walk(folder: Path, skipped: list[Path], below: bool = False) -> Iterator[Pat
         yield folder
         return
     for path in (path for path in paths if not _is_of_a_report(path, below)):
-        if _SYSTEM.match(path.name) or (path.name[0] == "." and not is_document(path)):
+        if _is_litter(path):
             skipped.append(path)
         elif os.path.isdir(path) and not os.path.islink(path):
             yield from walk(path, skipped, below=True)
         else:
             yield path
+
+
+def _is_like_a_folder(path: Path) -> bool:
+    return path.is_dir() or is_archive(path)
 
 
 def _holds_dataset(path: Path, files: Sequence[Path]) -> bool:
@@ -84,7 +93,9 @@ class Inputs:
             raise PanDetectorError(f"{missing[0]}: no such file or folder")
         skipped: list[Path] = []
         self.paths, self.problems = paths, Problems()
-        self.files = [file for path in paths for file in (walk(path, skipped) if path.is_dir() else [path])]
+        self._archives: dict[Path, Archive] = {}  # by member
+        self.files = [file for path in paths for file in self._files(path, skipped)]
+        self.on_disk = [*filter(is_archive, paths), *(file for file in self.files if file not in self._archives)]
         self.dataset = None
         if len(paths) == 1 and _holds_dataset(paths[0], self.files):
             self.dataset = Dataset(paths[0], self.problems, Keys(text_key))
@@ -92,11 +103,26 @@ class Inputs:
                 raise PanDetectorError(f"{self.dataset.source.name}: these are pairs; use `predict` or `explain --id`")
         elif skipped:
             log.info("Passed over %d hidden or system files or folders, such as %s", len(skipped), skipped[0])
-        root = common_folder([Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths])
+        root = common_folder(
+            [Path(os.path.abspath(path if _is_like_a_folder(path) else path.parent)) for path in paths]
+        )
         names = (name_below(root, Path(os.path.abspath(file))).as_posix() for file in self.files)
         self._by_id = dict(
             zip((os.fsencode(n).decode("utf-8", "backslashreplace") for n in names), self.files, strict=True)
         )
+
+    def _files(self, path: Path, skipped: list[Path]) -> Iterator[Path]:
+        if path.is_dir() or not is_archive(path):
+            yield from walk(path, skipped) if path.is_dir() else [path]
+            return
+        with naming(str(path)):
+            archive = Archive(path)
+        for file in archive.members:
+            if any(map(_is_litter, map(Path, file.parts[len(path.parts) :]))):
+                skipped.append(file)
+            else:
+                self._archives[file] = archive
+                yield file
 
     def __len__(self) -> int:
         return len(self.dataset or self._by_id)
@@ -109,11 +135,13 @@ class Inputs:
             cause = (
                 "a link to a folder; scan that by itself" if path.is_symlink() else "no permission to open this folder"
             )
+        elif is_archive(path):
+            cause = "this is an archive; " + ("unpack it" if path in self._archives else "scan it by itself")
         elif _is_dataset(path):
             cause = "this type of file is no document; if it is a dataset, scan it by itself"
         else:
             try:
-                return Case(name, (read(path),), str(path), {})
+                return Case(name, (read(path, self._archives.get(path)),), str(path), {})
             except PanDetectorError as error:
                 cause = str(error).removeprefix(f"{path}: ")
         self.problems.add(str(path), cause)

@@ -5,6 +5,8 @@ LARGEST_UNPACKED = 100_000_000  # bytes
 LONGEST_TEXT = 10_000_000  # characters
 MOST_PAGES = 2_000
 MOST_RTF_CODES = 2_000_000  # control words and groups
+LARGEST_ARCHIVE = 2_000_000_000  # bytes, unpacked
+MOST_MEMBERS = 10_000  # files in an archive
 
 
 class Unreadable(Exception):

@@ -39,7 +39,7 @@ def _strays(inputs: Inputs, folder: Path) -> Iterator[Path]:
 
 def check_destination(inputs: Inputs, folder: Path) -> None:
     outputs = [folder / name for name in (ROWS, TABLE, INDEX, PAGES, TEXTS)]
-    prepare_outputs([inputs.dataset.source.path] if inputs.dataset else inputs.files, outputs)
+    prepare_outputs([inputs.dataset.source.path] if inputs.dataset else inputs.on_disk, outputs)
     if folder.is_dir() and not (folder / NOTE).exists() and (stray := next(_strays(inputs, folder), None)):
         raise PanDetectorError(
             f"{folder}: this is taken for OUTDIR, but it holds {stray} and is no earlier report; "
