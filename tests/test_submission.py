@@ -303,9 +303,9 @@ def test_every_dependency_is_pinned_for_the_image():
     [
         ({}, "", None),
         ({"encoder": None}, "", None),
-        ({"lms": [{"name": "a/b"}]}, "a/b", None),
-        ({"lms": [{"name": "a/b"}]}, "", "a/b is not on this machine"),
-        ({"encoder": {"name": "tiny", "sha256": ["0" * 64]}}, "", "are damaged"),
+        ({"lms": [{"name": "a/b", "revision": None}]}, "a/b", None),
+        ({"lms": [{"name": "a/b", "revision": None}]}, "", "a/b is not on this machine"),
+        ({"encoder": {"name": "tiny", "revision": None, "sha256": ["0" * 64]}}, "", "are damaged"),
     ],
 )
 def test_the_download_step_runs_on_the_files_that_it_copies(change, mounted, error, tmp_path):
