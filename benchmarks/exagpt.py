@@ -35,7 +35,7 @@ GENERATORS = {"GPT-3.5": "chatgpt", "davinci-003": "text_davinci_003", "Flan-T5"
 
 class Experiment:
     def __init__(self, downloads: Path, pairs: int) -> None:
-        self.root = downloads / next(pin.root for pin in pins() if pin.repository.endswith("OUTFOX")) / "data"
+        self.root = downloads / pins()["ryuryukke/OUTFOX"].root / "data"
         self.reader, self.pairs = Reader([], Encoder(name="google-bert/bert-base-uncased"), Hardware.choose()), pairs
         self.humans = self.texts("common/test/test_humans", tested=True)
         stored = self.texts("common/valid/valid_humans")

@@ -1,43 +1,56 @@
+import hashlib
+import json
 import random
 import tarfile
 import threading
-from collections import Counter
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import islice
+from itertools import chain, islice
+from pathlib import Path
 
 import pytest
 import regex
 
-from pan_detector.corpora import download
-from pan_detector.corpora.build import READERS, WIDER_READERS, build, clean_topic
-from pan_detector.corpora.counterpart import Counterpart
+from pan_detector import PanDetectorError
+from pan_detector.corpora import sources
+from pan_detector.corpora.build import build, files
+from pan_detector.corpora.download import Pin, download, pins
 from pan_detector.corpora.local import corpus_texts
-from pan_detector.corpora.wider.passages import cut, passages
-from pan_detector.corpora.wider.prose import sentences, without_citations
-from pan_detector.corpora.wider.work import Work
+from pan_detector.corpora.paired import paired_texts
+from pan_detector.corpora.passages import cut, passages
+from pan_detector.corpora.prose import sentences, without_citations
+from pan_detector.corpora.sources import Row, catalogue, names, rows
+from pan_detector.corpora.works import Work, needed, works
 from pan_detector.text.normalise import normalise
 from pan_detector.text.words import digest
 
 from .helpers import CASUAL, FORMAL, read_lines
 
-PINS = {pin.repository: pin for pin in download.pins()}
-OUTFOX = PINS["ryuryukke/OUTFOX"]
+ROW = Row(name="source", genre="genre", reader="json")
+FILES = {"owner/repo/commit/a name.txt": b"one", "owner/repo/commit/b.txt": b"two"}
+HASHES = {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
 
 
 @pytest.fixture(scope="module")
 def mirror(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("mirror")
-    for name in ("mirror", "wider"):
+    for name in ("mirror", "wider", "everyday"):
         with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
             archive.extractall(folder, filter="data")
     return folder
 
 
+def write_files(folder, contents):
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
 @pytest.fixture
-def server(mirror):
-    asked = []
+def server(tmp_path_factory):
+    folder, asked = tmp_path_factory.mktemp("served"), []
+    write_files(folder, FILES)
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
@@ -50,86 +63,172 @@ def server(mirror):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=mirror)) as running:
-        threading.Thread(target=running.serve_forever).start()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as running:
+        threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield f"http://127.0.0.1:{running.server_port}", asked
         running.shutdown()
 
 
-def test_the_pins_are_the_publishers_files(shared):
-    tables = [(shared / "corpora" / name).read_text("utf-8").splitlines()[1:] for name in ("manifest.tsv", "wider.tsv")]
-    rows = [line.split("\t") for table in tables for line in table]
-    pinned = {(pin.repository, pin.commit, *file) for pin in PINS.values() for file in pin.sha256.items()}
-    assert pinned == {(repository, commit, path, sha256) for repository, commit, path, _, sha256 in rows}
-    assert PINS.keys() == READERS.keys() | WIDER_READERS.keys()
+def test_the_sources_need_exactly_the_publishers_files(shared):
+    tables = [(shared / "corpora" / f"{name}.tsv").read_text("utf-8") for name in ("manifest", "wider", "everyday")]
+    lines = [line.split("\t") for table in tables for line in table.splitlines()[1:]]
+    assert files(names()) == {"/".join(line[:3]): line[4] for line in lines}
+
+
+def test_the_catalogue_is_whole():
+    assert catalogue().repositories.keys() == pins().keys()
+    assert catalogue().written.keys() == {path.stem for path in Path(sources.__file__).parent.glob("written/*")}
+    assert not [name for name in names() if len({(row.genre, not row.original) for _, row in rows(name)}) > 1]
+    manual = (Path(__file__).parents[1] / "docs" / "corpus.md").read_text("utf-8")
+    assert not [name for name, found in catalogue().repositories.items() if f"{name} | {found.credit} |" not in manual]
 
 
 def test_a_download_resumes_and_mends(server, tmp_path):
     url, asked = server
-    download.download([OUTFOX], url, tmp_path)
-    assert len(asked) == len(OUTFOX.sha256)
-    asked.clear()
-    name = f"{OUTFOX.root}/{min(OUTFOX.sha256)}"
-    (tmp_path / name).write_bytes(b"damaged")
-    download.download([OUTFOX], url, tmp_path)
-    assert asked == [f"/{name}"]
-    assert (tmp_path / f"{name}.previous").read_bytes() == b"damaged"
+    download(HASHES, url, tmp_path)
+    assert len(asked) == 2
+    (tmp_path / max(FILES)).write_bytes(b"damaged")
+    download(HASHES, url, tmp_path)
+    assert asked[2:] == [f"/{max(FILES)}"]
+    assert (tmp_path / f"{max(FILES)}.previous").read_bytes() == b"damaged"
+    assert {name: (tmp_path / name).read_bytes() for name in FILES} == FILES
 
 
-def test_a_busy_server_is_asked_again_for_a_name_with_a_space(server, mirror, tmp_path):
-    pin = PINS["nishkalavallabhi/OneStopEnglishCorpus"]
-    path = next(path for path in pin.sha256 if " " in path)
-    download.download([replace(pin, sha256={path: pin.sha256[path]})], f"{server[0]}/busy/", tmp_path)
-    assert len(server[1]) == 2
-    assert (tmp_path / pin.root / path).read_bytes() == (mirror / pin.root / path).read_bytes()
+def test_a_busy_server_is_asked_again(server, tmp_path):
+    download(HASHES, f"{server[0]}/busy/", tmp_path)
+    assert len(server[1]) == 4
+    assert {name: (tmp_path / name).read_bytes() for name in FILES} == FILES
 
 
-def test_a_folder_serves_as_a_mirror_and_a_missing_file_is_named(mirror, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(download, "pins", lambda: [PINS["kobihackenburg/scaling-LLM-persuasion"]])
-    error = cli("corpus", tmp_path, "--mirror", tmp_path / "absent", status=2).err
-    assert "all_responses_combined.csv: No such file" in error
-    assert "persuasion" in cli("corpus", tmp_path, "--mirror", mirror).out
-    models = {line["model"] for line in read_lines(tmp_path / "corpus.jsonl")}
-    assert {"pythia-6.9b", "gpt-4-0125-preview"} <= models
-    assert not {"human", "qwen1.5-4b"} & models
+@pytest.mark.parametrize(("name", "cause"), [(max(FILES), "does not match its pinned"), ("absent", "HTTP 404")])
+def test_a_wrong_file_is_refused(name, cause, server, tmp_path, monkeypatch):
+    monkeypatch.setattr("pan_detector.corpora.download._RETRIES", 0)
+    with pytest.raises(PanDetectorError, match=f"{name}: .*{cause}"):
+        download({name: "0" * 64}, server[0], tmp_path)
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
-@pytest.mark.parametrize(("path", "cause"), [(min(OUTFOX.sha256), "does not match its pinned"), ("absent", "HTTP 404")])
-def test_a_wrong_file_is_refused(path, cause, server, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(download, "pins", lambda: [replace(OUTFOX, sha256={path: "0" * 64})])
-    assert cause in cli("corpus", tmp_path, "--mirror", server[0], status=2).err
-    assert not [*tmp_path.glob("corpus.jsonl"), *tmp_path.glob("downloads/**/*.pkl")]
+def test_an_unknown_source_is_named(tmp_path):
+    with pytest.raises(PanDetectorError, match="no source named 'novel'"):
+        build(["novels", "novel"], tmp_path, str(tmp_path / "absent"))
 
 
-def test_every_publisher_is_read(mirror):
-    for repository, read in READERS.items():
-        counterparts = list(read(mirror / PINS[repository].root))
-        assert len(counterparts) > 900
-        assert all(isinstance(c.human, str) and isinstance(c.machine, str) and c.model for c in counterparts)
-
-
-def test_the_corpus_has_no_shortcuts(server, cli, tmp_path, monkeypatch):
-    """On the two publishers with the most telling layout; all eight take minutes."""
-    wanted = [
-        pin for pin in download.pins() if pin.repository in ("lexu27/ghostboost", "baoguangsheng/fast-detect-gpt")
-    ]
-    monkeypatch.setattr(download, "pins", lambda: wanted)
+def test_the_command_writes_a_corpus_without_shortcuts(mirror, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "names", lambda: ["peerread", "programmer-advice", "written-legal"])
     monkeypatch.setenv("PAN_DETECTOR_CACHE", str(tmp_path / "cache"))
-    cli("corpus", tmp_path, "--mirror", server[0])
-    every = read_lines(tmp_path / "corpus.jsonl")
-    lines, own = ([x for x in every if x["source"].startswith("written-") == is_own] for is_own in (False, True))
-    assert len(own) > 1800
-    assert {(line["label"], line["kind"], line["model"]) for line in own} == {(1, "recent", "claude-2026")}
-    # Released models find their quotations by these ids.
-    assert digest("".join(line["id"] for line in lines)) == "4b3cf155d06b4d4f"
-    assert min(Counter(line["label"] for line in lines).values()) > 900
-    assert len({line["text"] for line in lines}) == len(lines)
-    assert not [line for line in every if any(mark in line["text"] for mark in ("\n", "“", "’", "**", "Â£", "  "))]
+    assert ".raw_data.json: No such file" in cli("corpus", tmp_path, "--mirror", tmp_path / "absent", status=2).err
+    assert not (tmp_path / "corpus.jsonl").exists()
+    assert regex.search(r"peerread\D+145\D+846\D+peer-review", cli("corpus", tmp_path, "--mirror", mirror).out)
+    lines = read_lines(tmp_path / "corpus.jsonl")
+    assert not [line for line in lines if any(mark in line["text"] for mark in ("\n", "“", "’", "**", "Â£", "  "))]
     humans = {line["topic"]: line["text"].split() for line in lines if line["label"] == 0}
-    pairs = [(humans[m["topic"]], m["text"].split()) for m in lines if m["label"] and m["topic"] in humans]
-    assert sum(len(human) == len(machine) for human, machine in pairs) > 0.99 * len(pairs)
+    pairs = [(humans[line["topic"]], line["text"].split()) for line in lines if line["kind"] == "continued"]
+    assert {len(human) - len(machine) for human, machine in pairs} == {0}
     assert sum(human[:8] == machine[:8] for human, machine in pairs) < 0.005 * len(pairs)
     assert corpus_texts({lines[5]["id"]}) == {lines[5]["id"]: lines[5]["text"]}
+
+
+@pytest.mark.parametrize(
+    ("source", "file_count", "released"),
+    [
+        ("dialogues", 4, "2e7f7e24bb08c68b"),
+        ("indonesian-news", 1, "354c6fb7eb9256d0"),
+        ("ewt-email", 37, "9b113c45d5303ecf"),
+        ("gum-court", 9, "45d6e7b2b1008126"),
+        ("f1000-reviews", 102, "d3946152999dccbc"),
+        ("written-legal", 0, "6ab14a452e599733"),
+    ],
+)
+def test_a_source_alone_fetches_its_own_files_and_gives_the_released_texts(
+    source, file_count, released, mirror, tmp_path
+):
+    """Stored models find their quotations by these texts' ids."""
+    texts = build([source], tmp_path, str(mirror))
+    assert digest(repr(sorted(astuple(text)[:9] for text in texts))) == released
+    assert sum(path.is_file() for path in tmp_path.rglob("*")) == file_count
+
+
+@pytest.mark.parametrize("source", [name for name in names() if rows(name)])
+def test_each_row_gives_plain_prose(source, mirror):
+    for pin, row in rows(source):
+        cleaned = (paired_texts([work]) if row.original else passages(work) for work in works(row, pin, mirror))
+        texts = list(islice(chain.from_iterable(cleaned), 6))
+        assert {text.label for text in texts} == ({0, 1} if row.original else {int(row.kind != "human")})
+        for text in texts:
+            assert (text.id, text.model == "human") == (digest(text.text), text.label == 0)
+            if not row.original:
+                assert text.text == normalise(text.text).text
+                assert 25 <= len(text.text.split()) <= 400
+                assert not regex.search(r"Word count|Keywords|\{:|\\|<|\w@\pL| n't|\( |\[\d", text.text)
+
+
+@pytest.mark.parametrize(
+    ("source", "trap"),
+    [
+        ("free-essays", r"\* +(?:Task|Constraint): "),
+        ("speechmap", r"</think>|^Okay, I need to"),
+        ("faid-abstracts", r"\bcủa\b|Keywords:"),
+        ("speeches", r"¡|\ufffd|\(Applause"),
+        ("peps", r"(?m)^>>> |^Author:|``"),
+        ("counselchat", r"¿"),
+        ("labe", r"<return>|^Generate a"),
+    ],
+)
+def test_a_publishers_trap_is_avoided(source, trap, mirror):
+    found = [work for pin, row in rows(source) for work in works(row, pin, mirror)]
+    assert len(found) > 100
+    assert not [work.topic for work in found if regex.search(trap, work.text)]
+
+
+def read(folder, contents, **settings):
+    pin = Pin("owner/repo", "commit", dict.fromkeys(contents, ""))
+    write_files(folder / pin.root, {name: json.dumps(content).encode() for name, content in contents.items()})
+    row = ROW.model_copy(update=settings)
+    return list(works(row, pin, folder)), set(needed(row, pin))
+
+
+def test_a_row_chooses_records_and_names_their_model_topic_and_language(tmp_path):
+    answers = [{"by": by, "text": by.upper()} for by in ("Lab/New_1", "old_2", "Lab/New_1", "other_3", "bare")]
+    found, paths = read(
+        tmp_path,
+        {"de.json": {"prompt": "why", "answers": answers}, "notes.txt": ""},
+        files=r"(?P<code>..)\.json",
+        within=["answers"],
+        keep={"by": r"_(?P<version>\d)"},
+        skip={"text": "OTHER"},
+        at_most={"by": 1},
+        topic="{prompt} {version} {number}",
+        language="{code}",
+        model="{by}",
+        rename={"_": "-"},
+        kind="recent",
+        older="^old",
+    )
+    assert paths == {"de.json"}
+    assert [(w.text, w.topic, w.language, w.model, w.kind) for w in found] == [
+        ("LAB/NEW_1", "why 1 0", "de", "new-1", "recent"),
+        ("OLD_2", "why 2 1", "de", "old-2", "generated"),
+    ]
+
+
+def test_a_row_cleans_its_texts(tmp_path):
+    found, _ = read(
+        tmp_path,
+        {"a.json": ["Hello.<br>One (Wu 2020). Mail me. Two!!<br>Page 1", "Hello.<br>Three."]},
+        replace={"<br>": "\n"},
+        remove=["(?<=!)!"],
+        drop_paragraphs="^Page",
+        drop_sentences="Mail",
+        drop_citations=True,
+        drop_stock_paragraphs=True,
+    )
+    assert [work.text for work in found] == ["Hello.\nOne. Two!", "Three."]
+
+
+def test_a_paired_row_joins_two_files_by_position(tmp_path):
+    contents = {"x/model.json": ["m0", "m1"], "x/human.json": [{"essay": "h0"}, {"essay": "h1"}]}
+    found, paths = read(tmp_path, contents, files="model", original="{essay}", original_file="{path.parent}/human.json")
+    assert ([(work.original, work.text) for work in found], paths) == ([("h0", "m0"), ("h1", "m1")], set(contents))
 
 
 def test_preambles_refusals_and_copies_go():
@@ -138,8 +237,7 @@ def test_preambles_refusals_and_copies_go():
         f"I'm sorry, but I cannot do that. {FORMAL}",
         f"And {CASUAL}",
     )
-    counterparts = [Counterpart(human=CASUAL, machine=m, source="s", model="m", kind="k", genre="g") for m in machines]
-    human, machine = clean_topic("topic", counterparts)
+    human, machine = paired_texts(Work(text, ROW, "", "model", "rewritten", original=CASUAL) for text in machines)
     assert CASUAL.startswith(human.text)
     assert FORMAL.startswith(machine.text)
 
@@ -183,63 +281,12 @@ def test_passages_are_consecutive_whole_sentences(seed):
     assert 25 <= len(found[-1].split()) <= 400
 
 
-def test_a_work_gives_a_bounded_number_of_english_passages():
-    book = Work(" ".join(f"{ITEM[:-1]} in week {i}." for i in range(600)), "novels", "fiction", "book")
+def test_a_work_gives_a_bounded_number_of_passages_in_its_language():
+    book = Work(" ".join(f"{ITEM[:-1]} in week {i}." for i in range(600)), ROW, "book")
     assert [text.label for text in passages(book)] == [0] * 30
     assert [text.label for text in passages(replace(book, model="m", kind="recent"))] == [1] * 3
+    assert len(list(passages(replace(book, row=ROW.model_copy(update={"passages": 5}))))) == 5
     assert not list(passages(replace(book, text=ITEM)))
-    assert not list(passages(replace(book, text=" ".join(f"Мост открыли весной {i} года." for i in range(20)))))
-
-
-@pytest.fixture(scope="module")
-def works(mirror):
-    return {repository: list(read(mirror / PINS[repository].root)) for repository, read in WIDER_READERS.items()}
-
-
-@pytest.mark.parametrize("repository", WIDER_READERS)
-def test_a_wider_source_gives_plain_prose_of_one_class(repository, works):
-    sample = random.Random(0).sample(works[repository], 30)
-    texts = [text for work in sample for text in islice(passages(work), 2)]
-    assert len(texts) >= 15
-    assert len({text.label for text in texts}) == 1
-    for text in texts:
-        assert (text.id, text.text) == (digest(text.text), normalise(text.text).text)
-        assert 25 <= len(text.text.split()) <= 400
-        prose = text.text.replace("syntax ( rather", "")  # PEP 642 speaks of "_", which normalising takes for italics
-        assert not regex.search(r"\(Applause|think>|Word count|Keywords|\{:|\\|\w@\w| n't|\( |\[\d", prose)
-
-
-@pytest.mark.parametrize(
-    ("repository", "trap"),
-    [
-        ("swombat/model-personality-corpus-v2", r"\* +(?:Task|Constraint): "),
-        ("xlr8harder/llm-compliance", r"</think>|^Okay, I need to"),
-        ("ngocminhta/FAID", r"\bcủa\b|Keywords:"),
-        ("nltk/nltk_data", r"¡|\ufffd|\(Applause"),
-        ("philschatz/sociology-book", r"\{: |# Section Quiz"),
-        ("python/peps", r"(?m)^>>> |^Author:|``"),
-    ],
-)
-def test_a_publishers_trap_is_avoided(repository, trap, works):
-    assert not [work.subject for work in works[repository] if regex.search(trap, work.text)]
-
-
-def test_sources_genres_kinds_and_topics(works):
-    every = [work for own in works.values() for work in own]
-    assert max(Counter(source for source, _ in {(w.source, w.genre) for w in every}).values()) == 1
-    assert {w.genre for w in every if w.kind != "human"} <= {w.genre for w in every if w.kind == "human"}
-    kinds = {(w.model, w.kind) for w in every}
-    assert {("gpt-5.5", "recent"), ("o3", "recent"), ("gpt-4o", "generated"), ("mistral-nemo", "generated")} <= kinds
-    topics = Counter(source for source, _ in {(w.source, w.subject) for w in every})
-    assert [topics[name] for name in ("slop-stories", "speechmap", "persuasion", "onestop-news")] == [150, 150, 10, 189]
-    assert (len(works["amir-zeldes/gum"]), len(works["python/peps"])) == (101, 140)  # of 108 and 147
-
-
-def test_an_abstract_that_a_paired_source_has_comes_once(mirror, works, monkeypatch):
-    name = "allenai/scitldr"
-    shared, other = works[name][:2]
-    counterpart = Counterpart(shared.text, FORMAL, "arxiv", "abstract", "m", "generated")
-    monkeypatch.setitem(READERS, OUTFOX.repository, lambda _: [counterpart])
-    monkeypatch.setitem(WIDER_READERS, name, lambda _: [shared, other])
-    texts = build([OUTFOX, PINS[name]], mirror)
-    assert [text.topic for text in texts if text.source == "scitldr"] == [digest(other.subject)]
+    russian = replace(book, text=" ".join(f"Этот мост был открыт весной {i} года." for i in range(20)))
+    assert not list(passages(russian))
+    assert [text.language for text in passages(replace(russian, language="ru"))] == ["ru"]

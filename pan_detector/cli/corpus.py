@@ -16,18 +16,18 @@ def corpus(
         str | None, Option(metavar="DIR|URL", help="A copy of the publishers' files, as OWNER/REPO/COMMIT/PATH.")
     ] = None,
 ) -> None:
-    """Download, check and clean the open training corpus (267 MB) into OUTDIR/corpus.jsonl."""
+    """Download, check and clean the open training corpus (344 MB) into OUTDIR/corpus.jsonl."""
     from ..corpora.build import build
-    from ..corpora.download import PUBLISHERS, download, pins
     from ..corpora.local import remember
+    from ..corpora.sources import names
     from ..files.writing import locked, write_jsonl
     from ..report.terminal import print_table
+    from ..system.threads import threads
     from ..text.labelled import HUMAN, MACHINE
 
-    path, downloads = outdir / "corpus.jsonl", outdir / "downloads"
+    path = outdir / "corpus.jsonl"
     with locked(outdir / ".corpus.lock", outdir):
-        download(pins(), mirror or PUBLISHERS, downloads)
-        texts = build(pins(), downloads)
+        texts = build(names(), outdir / "downloads", mirror, threads())
         write_jsonl(path, map(asdict, texts))
     remember(path)
     counts = Counter((text.source, text.label) for text in texts)

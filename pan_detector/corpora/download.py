@@ -5,6 +5,7 @@ import logging
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from ..files.ledger import Ledger
 from ..files.writing import set_aside
 from ..system.progress import progress
 
-PUBLISHERS = "https://raw.githubusercontent.com"
+_PUBLISHERS = "https://raw.githubusercontent.com"
 _RETRIES = 2
 
 
@@ -27,7 +28,6 @@ _RETRIES = 2
 class Pin:
     repository: str
     commit: str
-    bytes: int
     sha256: dict[str, str]  # by path
 
     @property
@@ -35,22 +35,23 @@ class Pin:
         return f"{self.repository}/{self.commit}"
 
 
-def pins() -> list[Pin]:
+@cache
+def pins() -> dict[str, Pin]:
     table = json.loads((files(__package__) / "pins.json").read_bytes())
-    return [Pin(repository, **pin) for repository, pin in table.items()]
+    return {repository: Pin(repository, **pin) for repository, pin in table.items()}
 
 
 def _copy(source: str, target: str, _: pooch.Pooch) -> None:
     shutil.copyfile(source, target)
 
 
-def download(wanted: list[Pin], mirror: str, folder: Path) -> None:
-    """Files that are already in `folder` and sound are kept."""
-    hashes = {f"{pin.root}/{path}": expected for pin in wanted for path, expected in pin.sha256.items()}
+def download(hashes: dict[str, str], mirror: str | None, folder: Path) -> None:
+    """`hashes` has each file's SHA-256 by OWNER/REPO/COMMIT/PATH. Sound files that `folder` already has are kept."""
+    mirror = mirror or _PUBLISHERS
     is_remote = mirror.startswith(("http://", "https://"))
     base = mirror.removeprefix("file://").rstrip("/")
     urls = {name: f"{base}/{quote(name) if is_remote else name}" for name in hashes}
-    store = pooch.Pooch(folder, base, hashes, urls, retry_if_failed=_RETRIES if is_remote else 0)
+    store = pooch.Pooch(folder, base, {**hashes}, urls, retry_if_failed=_RETRIES if is_remote else 0)
     downloader: Any = pooch.HTTPDownloader(chunk_size=1 << 16) if is_remote else _copy
     pooch.get_logger().setLevel(logging.WARNING)
 
@@ -69,7 +70,7 @@ def download(wanted: list[Pin], mirror: str, folder: Path) -> None:
 
     pool = ThreadPoolExecutor(8)
     try:
-        with progress(f"Fetching {sum(pin.bytes for pin in wanted) / 1e6:.0f} MB", len(hashes)) as advance:
+        with progress("Fetching files", len(hashes)) as advance:
             for _ in pool.map(fetch, hashes):
                 advance(1)
     finally:

@@ -5,12 +5,12 @@ from itertools import islice
 
 import regex
 
-from ...text.labelled import HUMAN, MACHINE, LabelledText
-from ...text.language import language
-from ...text.normalise import normalise
-from ...text.words import count_words, digest
+from ..text.labelled import HUMAN, MACHINE, LabelledText
+from ..text.language import language
+from ..text.normalise import normalise
+from ..text.words import count_words, digest
 from .prose import sentences
-from .work import Work
+from .works import Work
 
 _FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS = 25, 300, 400
 _LONGEST_SENTENCE = 150  # words; a longer one would leave the passage before it short
@@ -40,9 +40,11 @@ def cut(sentences: Iterable[str]) -> Iterator[str]:
 
 
 def passages(work: Work) -> Iterator[LabelledText]:
-    label = HUMAN if work.kind == "human" else MACHINE
-    topic = digest(work.subject)
-    for passage in islice(cut(sentences(work.text)), _MOST_PASSAGES[label]):
+    row, label = work.row, HUMAN if work.kind == "human" else MACHINE
+    topic = digest(work.topic)
+    for passage in islice(cut(sentences(work.text)), row.passages or _MOST_PASSAGES[label]):
         text = normalise(passage).text  # again, for marks that met where two paragraphs were joined
-        if language(text) in ("en", None):
-            yield LabelledText(digest(text), text, label, work.source, topic, work.model, work.kind, work.genre, "en")
+        if language(text) in (work.language, None):
+            yield LabelledText(
+                digest(text), text, label, row.name, topic, work.model, work.kind, row.genre, work.language
+            )

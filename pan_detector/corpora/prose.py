@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-from ...text.normalise import normalise
-from ...text.words import count_words
+from ..text.normalise import normalise
+from ..text.words import count_words
 
 _CODE = regex.compile(r"(?ms)^ *```.*?^ *```")
 _LAYOUT = regex.compile(

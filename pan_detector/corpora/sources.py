@@ -1,0 +1,83 @@
+"""The settings of sources.yml, which lists the publishers and says how each one's files are read."""
+
+# ruff: noqa: RUF012  # pydantic copies a default for each row
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from ..system.settings import Settings
+from .download import Pin, pins
+from .readers import READERS
+
+Pattern = str
+
+
+class Row(Settings):
+    """How some of a repository's files become a source's texts. A reader turns each file into records.
+
+    `texts`, `topic`, `model`, `language` and `original` are format strings over a record's keys. Every record also has
+    `path`, its file's path in the repository, and `number`, its position in that file. A pattern is a regular
+    expression that may match anywhere. Named groups in `files` and `keep` become keys too.
+    """
+
+    name: str  # of the source, which can have several rows
+    genre: str
+    reader: Literal[*READERS]  # type: ignore[valid-type]
+    files: Pattern = ""  # of the repository's pinned files
+    within: list[str] = []  # the keys that lead to a nested list of records, which inherit the keys around them
+    keep: dict[str, Pattern] = {}  # records in which each of these keys matches
+    skip: dict[str, Pattern] = {}  # records in which any of these keys matches
+    at_most: dict[str, PositiveInt] = {}  # so many records with the same value of a key, such as an author
+
+    texts: list[str] = ["{text}"]
+    topic: str = "{path}"
+    language: str = "en"
+    model: str = "human"  # is then put in lower case, without its provider
+    rename: dict[Pattern, str] = {}  # replacements in the model's name
+    kind: Literal["human", "recent", "generated", "continued", "base", "rewritten", "paraphrased"] = "human"
+    older: Pattern | None = None  # the models from before 2025, whose texts are `generated` in place of `kind`
+
+    # Cleaning, in this order.
+    replace: dict[Pattern, str] = {}
+    remove: list[Pattern] = []
+    drop_paragraphs: Pattern | None = None
+    drop_sentences: Pattern | None = None
+    drop_citations: bool = False
+    drop_stock_paragraphs: bool = False  # those that an earlier text of the row has
+    passages: PositiveInt | None = None  # the most from one text, in place of its class's usual number
+
+    # A paired source gives each machine text with a human one, whose opening is their topic.
+    original: str | None = None  # the human text, from the record at the same position in `original_file`
+    original_file: str = "{path}"  # a format string over `path` and the groups of `files`
+    shares_opening: bool = False  # the model was given the human text's first words
+    shares_topic: bool = True
+
+
+class Publisher(Settings):
+    credit: str
+    licence: str
+    sources: list[Row]
+
+
+class Catalogue(Settings):
+    repositories: dict[str, Publisher]
+    written: dict[str, str]  # the genre of each file in written/
+
+
+@cache
+def catalogue() -> Catalogue:
+    return Catalogue.from_yaml(Path(__file__).with_name("sources.yml"))
+
+
+def names() -> list[str]:
+    published = (row.name for publisher in catalogue().repositories.values() for row in publisher.sources)
+    return [*dict.fromkeys(published), *(f"written-{name}" for name in catalogue().written)]
+
+
+def rows(source: str) -> list[tuple[Pin, Row]]:
+    """The package's own sources have none."""
+    publishers = catalogue().repositories.items()
+    return [(pins()[name], row) for name, publisher in publishers for row in publisher.sources if row.name == source]
