@@ -136,6 +136,8 @@ def test_the_command_writes_a_corpus_without_shortcuts(mirror, cli, tmp_path, mo
         ("ewt-email", 37, "9b113c45d5303ecf"),
         ("gum-court", 9, "45d6e7b2b1008126"),
         ("f1000-reviews", 102, "d3946152999dccbc"),
+        ("programmer-advice", 64, "0a87d976e7576682"),
+        ("maide-up", 1, "d41f5915c31d4462"),
         ("written-legal", 0, "6ab14a452e599733"),
     ],
 )
