@@ -1,5 +1,6 @@
 """Sorting a window's tokens by their part in a sentence. The classes are part of the model format."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -22,8 +23,9 @@ def tokens(window: Window, lm: str) -> list[str]:
     return [window.text[start:end] for start, end in pairwise([0, *window.traces[lm].ends.tolist()])]
 
 
-def _is_function_word(token: str) -> bool:
-    return token.strip().lower() in _FUNCTION_WORDS
+@lru_cache(1 << 16)
+def _is_grammar(token: str) -> bool:
+    return token.strip().lower() in _FUNCTION_WORDS or not _WORD.search(token)
 
 
 def _class_of(before: str, token: str) -> str:
@@ -35,7 +37,7 @@ def _class_of(before: str, token: str) -> str:
         return "word_piece"
     if _SENTENCE_END.search(before):
         return "opening"
-    if _is_function_word(token):
+    if _is_grammar(token):
         return "function_word"
     return "name" if token.strip()[0].isupper() else "content_word"
 
@@ -47,4 +49,4 @@ def classes(window: Window, lm: str) -> np.ndarray:
 
 def is_grammar(window: Window, lm: str) -> np.ndarray:
     """For each token, whether it is a mark or an English function word. Those say little about the topic."""
-    return np.array([_is_function_word(token) or not _WORD.search(token) for token in tokens(window, lm)], bool)
+    return np.array([_is_grammar(token) for token in tokens(window, lm)], bool)
