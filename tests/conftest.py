@@ -90,11 +90,12 @@ def detector():
 def tiny_preset(tmp_path_factory):
     """Randomly initialised networks, for tests of the machinery around them."""
     folder = tmp_path_factory.mktemp("tiny")
-    base, instruct = (tiny.causal_lm(folder / name, "llama", seed) for seed, name in enumerate(("base", "instruct")))
+    base = tiny.causal_lm(folder / "base", "llama", initializer_range=0.02)  # so that a token's states show the token
+    instruct = tiny.causal_lm(folder / "instruct", "llama", seed=1)
     preset = {
         "lms": [{"name": base, "layers": [1, 2]}, {"name": instruct, "base": base}],
         # Few enough spans for a flat index. Quantised to 4 bytes, their order would turn on the CPU's rounding.
-        "spans": {"dimensions": 16, "max_length": 5, "probe_share": 0.5},
+        "spans": {"dimensions": 16, "max_length": 3, "probe_share": 0.5},
         "signals": ["gap", "style", "binoculars", "instruct-gain", "rank", "surprisal", "exagpt", "probe", "ngrams"],
         "max_words": 256,
     }
@@ -109,11 +110,12 @@ def tiny_encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def corpus_file(tmp_path_factory):
-    return write_lines(tmp_path_factory.mktemp("data") / "labelled.jsonl", synthetic_corpus(30))
+    return write_lines(tmp_path_factory.mktemp("data") / "labelled.jsonl", synthetic_corpus(40))
 
 
 @pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory, tiny_preset, corpus_file):
+    """Trained on 32 texts of each class, which is just enough for it to know English."""
     folder = tmp_path_factory.mktemp("trained") / "model"
     assert status_of("train", corpus_file, "--out", folder, "--preset", tiny_preset, "--holdout", 0.2) == 0
     return folder

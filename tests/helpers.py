@@ -10,6 +10,7 @@ import zlib
 from pathlib import Path
 
 import pytest
+import yaml
 
 ROOT = Path(__file__).parent.parent
 STAND_IN = "tests.helpers:stand_in"
@@ -82,12 +83,13 @@ def synthetic_corpus(topics):
 
 def excerpt(text, window=None):
     """The text as it is, in one window."""
-    from pan_detector.model.model import as_it_is
     from pan_detector.networks.trace import Window
     from pan_detector.signals.excerpt import Excerpt
+    from pan_detector.text.mapped import Mapped
+    from pan_detector.text.normalise import Normalised
 
     windows = [window or Window(text)]
-    return Excerpt(text, as_it_is(text), text, windows, windows)
+    return Excerpt.whole(text, Normalised(Mapped.of(text), []), 400).part(windows, windows)
 
 
 def traced(tokens, lms=("lm",), seed=0, **columns):
@@ -103,9 +105,14 @@ def traced(tokens, lms=("lm",), seed=0, **columns):
 
 
 def manifest_of(folder):
-    from pan_detector.model.manifest import Manifest, read_manifest
+    from pan_detector.model.folder import open_folder
 
-    return Manifest(**read_manifest(folder))
+    return open_folder(folder)[0]
+
+
+def preset_with(tiny_preset, folder, **changes):
+    (folder / "preset.yml").write_text(yaml.safe_dump(yaml.safe_load(tiny_preset.read_text()) | changes))
+    return folder / "preset.yml"
 
 
 def unavailable(reason):

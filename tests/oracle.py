@@ -11,9 +11,11 @@ from pan_detector.networks.trace import Statistics
 @torch.inference_mode()
 def plain_traces(family, text):
     """For each LM, its columns by name and its pooled hidden states."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(fetch(family[0]))
+    kind = transformers.AutoTokenizer if family[0].auto_tokenizer else transformers.PreTrainedTokenizerFast
+    tokenizer = kind.from_pretrained(fetch(family[0]))
     ids = tokenizer(text, add_special_tokens=False)["input_ids"][: family[0].max_tokens]
-    inputs, targets, found, base = torch.tensor([[tokenizer.bos_token_id, *ids]]), torch.tensor(ids)[:, None], [], None
+    start = transformers.AutoTokenizer.from_pretrained(fetch(family[0])).bos_token_id
+    inputs, targets, found, base = torch.tensor([[start, *ids]]), torch.tensor(ids)[:, None], [], None
     for spec in family:
         model = transformers.AutoModelForCausalLM.from_pretrained(fetch(spec), dtype=torch.float32).eval()
         out = model(inputs, output_hidden_states=True, use_cache=False)

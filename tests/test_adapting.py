@@ -31,7 +31,7 @@ def test_it_learns_a_new_domain_and_keeps_the_old(tiny_model, cli, tmp_path):
     done = cli("train", write_lines(tmp_path / "new.jsonl", new_domain(range(25))), "--from", tiny_model, "--out", out)
     assert "fused, before" in done.out and "fused, after" in done.out
     assert manifest_of(tiny_model) == before
-    unseen, old = new_domain(range(100, 120)), synthetic_corpus(50)[60:]
+    unseen, old = new_domain(range(100, 120)), synthetic_corpus(60)[80:]
     assert 1 - mean_on(unseen, out) < (1 - mean_on(unseen, tiny_model)) / 2
     assert mean_on(old, out) > mean_on(old, tiny_model) - 0.05
     cli("train", tmp_path / "new.jsonl", "--from", out, "--out", out)
@@ -44,8 +44,10 @@ def test_parts_that_do_no_better_stay(tiny_model, cli, tmp_path):
     ]
     cli("train", write_lines(tmp_path / "easy.jsonl", easy), "--from", tiny_model, "--out", tmp_path / "out")
     summary = json.loads((tmp_path / "out" / "summary.json").read_text())
-    assert summary["kept"]["fast"] == {"signals": "old", "fusion": "old"}
-    assert manifest_of(tmp_path / "out").heads["fast"] == manifest_of(tiny_model).heads["fast"]
+    assert summary["kept"] is False
+    old, new = manifest_of(tiny_model), manifest_of(tmp_path / "out")
+    assert new.files == old.files
+    assert all(new.heads[method].fusion == head.fusion for method, head in old.heads.items())
 
 
 def test_human_texts_alone_set_only_the_thresholds(tiny_model, cli, tmp_path):

@@ -1,6 +1,8 @@
 """Each baseline against an independent computation. Binoculars and Fast-DetectGPT are in test_traces.py."""
 
 import math
+import subprocess
+import sys
 from itertools import permutations
 
 import numpy as np
@@ -8,7 +10,6 @@ import pyppmd
 import pytest
 import torch
 import transformers
-import yaml
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import LinearSVC
@@ -23,11 +24,10 @@ from pan_detector.signals import dna_gpt, unmasking
 from pan_detector.signals.gltr import Gltr
 from pan_detector.signals.ppmd import Ppmd
 from pan_detector.signals.roberta import shapley
-from pan_detector.signals.tfidf import Tfidf
 from pan_detector.training.preset import Preset
 
 from .conftest import status_of
-from .helpers import CASUAL, ESSAY, FORMAL, answers, excerpt, read_lines, write_lines
+from .helpers import CASUAL, ESSAY, FORMAL, ROOT, answers, excerpt, preset_with, read_lines, write_lines
 from .oracle import plain_traces
 
 FP32 = Hardware.choose("cpu", "fp32")
@@ -41,10 +41,9 @@ def lms(tiny_preset):
 @pytest.fixture(scope="module")
 def model(tiny_preset, tiny_encoder, corpus_file, tmp_path_factory):
     """With every baseline, and the tiny encoder in RoBERTa's place."""
-    folder, preset = tmp_path_factory.mktemp("baselines"), yaml.safe_load(tiny_preset.read_text())
-    preset |= {"baselines": [*Preset.named("default").baselines, "fast-detectgpt"]}
-    (folder / "preset.yml").write_text(yaml.safe_dump(preset))
-    options = "--preset", folder / "preset.yml", "--roberta", tiny_encoder, "--max-texts", 24
+    folder = tmp_path_factory.mktemp("baselines")
+    preset = preset_with(tiny_preset, folder, baselines=[n for n in METHODS[2:] if n not in ("aida", "roberta")])
+    options = "--preset", preset, "--roberta", tiny_encoder, "--max-texts", 24
     assert status_of("train", corpus_file, "--out", folder / "model", *options) == 0
     return folder / "model"
 
@@ -54,7 +53,7 @@ def test_gltr(lms):
     ratios, ranks = np.exp(-columns["gap"][1:]), columns["rank"][1:]
     expected = [np.mean((low < ranks) & (ranks <= high)) for low, high in ((0, 10), (10, 100), (100, 1e3), (1e3, 1e9))]
     expected += [np.mean(np.minimum(ratios // 0.1, 9) == i) for i in range(10)]
-    Reader(lms[:1], None, FP32).read((read := excerpt(FORMAL)).deep, Depth.STATISTICS)
+    Reader(lms[:1], FP32).read((read := excerpt(FORMAL)).full_windows, Depth.STATISTICS)
     assert list(Gltr().of(read).values()) == pytest.approx(expected, abs=0.011)
 
 
@@ -80,7 +79,7 @@ def test_unmasking_agrees_with_scikit_learn():
 
 
 def test_tfidf_is_scikit_learns_pipeline(model):
-    stored, held = Tfidf.load(model, None), read_lines(model / "passages.jsonl")
+    stored, held = Detector.load(model, method="tfidf")._model.signals["tfidf"], read_lines(model / "passages.jsonl")
     texts = {line["digest"]: " ".join(p["text"] for p in held if p["digest"] == line["digest"]) for line in held}
     counter = TfidfVectorizer(ngram_range=(1, 4), max_features=1000)
     svm = LinearSVC(C=0.2).fit(counter.fit_transform(texts.values()), [int(name[-1]) for name in texts])
@@ -102,16 +101,16 @@ def test_dna_gpts_score():
 
 
 def test_dna_gpt_continues_as_transformers_does(lms, monkeypatch):
-    reader = Reader(lms, None, FP32)
-    half, written = dna_gpt.regenerate([FORMAL], reader)[0]
+    writer = dna_gpt.DnaGpt(Reader(lms, FP32)).writer()
+    half, written = dna_gpt.regenerate([FORMAL], *writer)[0]
     assert len(set(written)) == 5
-    assert dna_gpt.regenerate([FORMAL[:-3], FORMAL], reader)[1] == (half, written)
+    assert dna_gpt.regenerate([FORMAL[:-3], FORMAL], *writer)[1] == (half, written)
     monkeypatch.setattr(dna_gpt, "TEMPERATURE", 1e-6)
     tokenizer = transformers.AutoTokenizer.from_pretrained(lms[1].name)
     prompt = [0, *tokenizer(FORMAL[: half.start], add_special_tokens=False)["input_ids"]]
     options = {"do_sample": False, "max_new_tokens": len(prompt) - 1, "suppress_tokens": tokenizer.all_special_ids}
     greedy = transformers.AutoModelForCausalLM.from_pretrained(lms[1].name).generate(torch.tensor([prompt]), **options)
-    assert set(dna_gpt.regenerate([FORMAL], reader)[0][1]) == {tokenizer.decode(greedy[0, len(prompt) :])}
+    assert set(dna_gpt.regenerate([FORMAL], *writer)[0][1]) == {tokenizer.decode(greedy[0, len(prompt) :])}
 
 
 def test_a_classifier_by_name_is_transformers_pipeline(model, cli, tmp_path):
@@ -148,3 +147,21 @@ def test_robertas_evidence(model, cli, tmp_path):
     (tmp_path / "in.txt").write_text(text)
     cli("explain", tmp_path / "in.txt", "--model", model, "--method", "roberta", "--html", tmp_path / "page.html")
     assert (tmp_path / "page.html").read_text().count('title="SHAP value') == 12
+
+
+def test_a_method_without_a_network_imports_no_torch(model, tmp_path):
+    script = """
+import contextlib, sys
+from pan_detector import Detector
+from pan_detector.cli import main
+
+model, out = sys.argv[1:]
+for method in "tfidf", "length", "ppmd":
+    assert Detector.load(model, method=method).score(["word " * 20])[0].words_read == 20
+    with contextlib.suppress(SystemExit):
+        main(["predict", "examples/texts.jsonl", f"{out}/{method}", "--model", model, "--method", method])
+print(*{"torch", "transformers"} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", script, model, tmp_path], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.strip()) == (0, ""), done.stderr
+    assert all(len(set(answers(tmp_path / method).values())) > 1 for method in ("tfidf", "length", "ppmd"))

@@ -65,7 +65,7 @@ def test_the_prior_moves_single_texts_and_neither_pairs_nor_verdicts(tiny_model,
         Detector.load(tiny_model, machine_prior=10)
 
 
-def test_the_pushes_add_up_to_the_score_from_nearly_one_baseline(small):
+def test_the_contributions_add_up_to_the_score_from_nearly_one_baseline(small):
     found = [small.explain(text, ranks=False) for text in (FORMAL, CASUAL)]
     for own in found:
         assert own.baseline + sum(own.contributions.values()) == pytest.approx(logit(own.p_machine))
@@ -75,9 +75,9 @@ def test_the_pushes_add_up_to_the_score_from_nearly_one_baseline(small):
 
 
 @pytest.mark.parametrize(("level", "depths"), [(1e-9, [2, 1, 0, 0]), (1e9, [2, 2, 2, 2])])
-def test_a_settled_text_is_read_no_further(small, level, depths):
+def test_a_decided_text_is_read_no_further(small, level, depths):
     model = small._model
-    stages = [Stage(windows=2, deep=1, settled_at=level), Stage(windows=4, deep=4)]
+    stages = [Stage(windows=2, full_windows=1, exit_bounds=(-level, level)), Stage(windows=4, full_windows=4)]
     heads = {"fused": model.manifest.heads["fused"].model_copy(update={"stages": stages})}
     whole = model.excerpt(LONG * 3)
     replace(model, manifest=model.manifest.model_copy(update={"heads": heads})).judge([whole], "fused")

@@ -246,7 +246,7 @@ def test_quotes_appear_once_the_corpus_is_there(detector, tmp_path, monkeypatch)
     without = detector.explain(FORMAL, ranks=False)
     assert any("pan-detector corpus" in notice for notice in without.notices)
     assert {neighbour.text for span in without.spans for neighbour in span.neighbours} == {None}
-    ids = {passage.digest for passage in detector._model.signals["exagpt"].store.passages}
+    ids = {passage.digest for passage in detector._model.signals["exagpt"].store.texts}
     remember(write_lines(tmp_path / "corpus.jsonl", [{"id": name, "text": "quoted " * 900} for name in ids]))
     with_quotes = detector.explain(FORMAL[:40], ranks=False)
     assert not any("pan-detector corpus" in notice for notice in with_quotes.notices)

@@ -17,7 +17,7 @@ def test_a_folder_that_is_no_model_is_not_replaced(corpus_file, cli, tmp_path):
 def test_training_over_a_model_keeps_the_users_files(tiny_model, tiny_preset, corpus_file, cli, tmp_path):
     model = shutil.copytree(tiny_model, tmp_path / "model")
     (model / "notes.txt").write_text("mine")
-    signals = (word for name in ("exagpt", "aida") for word in ("--without", name))
+    signals = (word for name in ("exagpt", "aida", "probe") for word in ("--without", name))
     cli("train", corpus_file, "--out", model, "--preset", tiny_preset, *signals)
     assert (model / "notes.txt").read_text() == "mine"
     assert not (model / "spans.faiss").exists()
@@ -39,9 +39,7 @@ DAMAGE = {
     "Git LFS pointer": lambda folder: (folder / "probe.safetensors").write_text("version https://git-lfs.github.com"),
     "manifest.json: the file is damaged": lambda folder: (folder / "manifest.json").write_text("{"),
     "format 99 needs a later": edit_manifest(lambda m: m.update(format=99)),
-    "differ from those in the model's manifest": edit_manifest(
-        lambda m: m["pipeline"]["lms"][0].update(fingerprint="0")
-    ),
+    "differ from those that the model was": edit_manifest(lambda m: m["pipeline"]["lms"][0].update(sha256=["0"])),
     "nobody/nothing is not on this machine": edit_manifest(
         lambda m: m["pipeline"]["lms"][1].update(name="nobody/nothing")
     ),

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pan_detector.model.passages import PassageSettings, best_path, log_odds, runs
+from pan_detector.model.passages import PassageSettings, best_path, stretches
 
 SETTINGS = PassageSettings(signals=[], offset=0, own_level=0.5, limit=4, switch=3)
 
 
 def raised(scores):
-    found = runs(np.full(len(scores), 20), np.array(scores, float), SETTINGS)
-    return [(run.first, run.last) for run in found if run.is_raised]
+    found = stretches(np.full(len(scores), 20), np.array(scores, float), SETTINGS)
+    return [(part.start, part.stop) for part, is_taken, _ in found if is_taken]
 
 
 @given(st.lists(st.floats(-5, 5), min_size=1, max_size=8), st.floats(0, 6))
@@ -33,5 +33,8 @@ def test_a_text_that_is_machine_written_throughout_is_one_passage():
 
 
 def test_a_long_document_needs_more_evidence():
-    (run,) = runs(np.full(4, 20), np.full(4, 2.0), SETTINGS)
-    assert log_odds(run, 5000, SETTINGS) == pytest.approx(log_odds(run, 500, SETTINGS) - np.log(10))
+    def log_odds(sentences):
+        found = stretches(np.full(sentences, 20), np.where(np.arange(sentences) < 4, 2.0, -2), SETTINGS)
+        return next(found)[2]
+
+    assert log_odds(250) == pytest.approx(log_odds(25) - np.log(10))

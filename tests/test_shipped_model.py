@@ -128,8 +128,8 @@ def test_aida_and_p_overall_both_move_the_result(detector):
     model = detector._model
     (judged,), head = model.judge([model.excerpt(CASUAL)], "fused"), model.manifest.heads["fused"]
     for feature, step in (("aida/margin", 2), ("exagpt/p_overall", 0.3)):
-        moved = head.p_machine({**judged.features, feature: judged.features[feature] + step}, judged.words_read)
-        assert logit(moved) > logit(judged.p_machine) + 0.1
+        moved = head.log_odds({**judged.features, feature: judged.features[feature] + step}, judged.words_read)
+        assert moved > head.log_odds(judged.features, judged.words_read) + 0.1
 
 
 def test_fast_starts_without_the_heavy_libraries_or_the_instruct_lm(tmp_path):

@@ -11,11 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pan_detector.exagpt.build import balanced_spans, build, extended
-from pan_detector.exagpt.datastore import Datastore, Passage
+from pan_detector.exagpt.datastore import Datastore, StoredText
 from pan_detector.exagpt.ids import unpack
 from pan_detector.exagpt.segment import segment
 from pan_detector.exagpt.settings import SpanSettings
 from pan_detector.exagpt.vectors import Projection, all_spans
+from pan_detector.files.checksums import checksums
+from pan_detector.files.folder import Folder
 
 WIDTH, LONGEST = 16, 5
 SAME = Projection(np.zeros(WIDTH, np.float32), np.eye(WIDTH, dtype=np.float32))
@@ -26,12 +28,12 @@ def random_texts(count, tokens, seed=0):
 
 
 def passages(labels):
-    return [Passage(str(i), label, "source", "model", f"text {i}") for i, label in enumerate(labels)]
+    return [StoredText(str(i), label, "source", "model", f"text {i}") for i, label in enumerate(labels)]
 
 
 def store_of(texts, **options):
     settings = SpanSettings(**{"max_length": LONGEST, "dimensions": WIDTH, "max_spans": None, **options})
-    return build(passages([0, 1] * (len(texts) // 2)), texts, SAME, settings, 0)
+    return build(passages([0, 1] * (len(texts) // 2)), ["genre"] * len(texts), texts, SAME, settings, 0)
 
 
 def unit_spans(tokens):
@@ -68,7 +70,7 @@ def test_a_compressed_index_reranked_finds_the_exact_neighbours(index, tmp_path)
     exact = store_of(texts, index="exact").match(query)
     built = store_of(texts, index=index, rerank=True, candidates=200, probes=128)
     built.save(tmp_path)
-    store = Datastore.load(tmp_path, built.settings)
+    store = Datastore.load(Folder(tmp_path, checksums(tmp_path)), built.settings)
     assert faiss.try_extract_index_ivf(store.index) is not None
     assert np.mean([np.isin(*rows) for rows in zip(exact.ids, store.match(query).ids, strict=True)]) > 0.9
     if (maps := Path("/proc/self/maps")).exists():
@@ -114,10 +116,9 @@ def test_votes_stay_balanced_when_one_class_is_added():
 @given(st.lists(st.tuples(st.integers(0, 1), st.sampled_from("ab"), st.integers(1, 40)), max_size=12), st.booleans())
 def test_each_source_and_length_is_balanced(texts, is_capped):
     texts += [(label, source, 9) for label, source in product((0, 1), "ab")]
-    held = [Passage("", label, source, "", None) for label, source, _ in texts]
     labels, sources, sizes = map(np.array, zip(*texts, strict=True))
     settings = SpanSettings(max_length=LONGEST, max_spans=100 if is_capped else None)
-    ids, _ = balanced_spans(held, sizes, settings, np.random.default_rng(0))
+    ids, _ = balanced_spans(labels.tolist(), sources.tolist(), sizes, settings, np.random.default_rng(0))
     owners, starts, lengths = unpack(ids)
     assert 0 < len(set(ids)) == len(ids) <= (settings.max_spans or np.inf)
     assert (starts + lengths <= sizes[owners]).all()

@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 
+from pan_detector.files.folder import Folder
+from pan_detector.networks.reader import Reader
+from pan_detector.networks.spec import LanguageModel
 from pan_detector.signals.class_excess import ClassExcess
-from pan_detector.signals.probe import Probe
+from pan_detector.signals.probe import Mlp, Probe
+from pan_detector.signals.signal import Context
 from pan_detector.signals.token_classes import CLASSES, classes, is_grammar
-from pan_detector.training.fitters.probe import ProbeFitter
 
 from .helpers import excerpt, traced
-from .test_fitting import plain_rows
 
 TOKENS = ["So", " Ann", "ika", " saw", " the", " ", "7", ".", " The", " end"]
 GRAMMAR = np.array([1, 0, 0, 0, 1, 1, 0, 1, 1, 0], bool)
@@ -29,29 +31,35 @@ def test_class_excess_is_bounded_and_shrunk_towards_zero():
     assert set(ClassExcess().of(excerpt("So", traced(["So"], log_prob=-9))).values()) == {0}
 
 
-def test_the_probe_takes_all_the_means_and_then_the_contrasts():
+def random_mlp(seed):
+    rng = np.random.default_rng(seed)
+    return Mlp(*(rng.normal(size=shape).astype(np.float32) for shape in ((6, 5), 5, 5, (5, 2))))
+
+
+PROBE = Probe(["one", "other"], {"a": random_mlp(0), "b": random_mlp(1)}, np.array([0.5, -1], np.float32))
+
+
+def test_a_texts_and_a_sentences_logits_are_means_of_the_tokens():
     window = traced(TOKENS, lms=("a", "b"))
-    states = np.hstack([window.traces[lm].floats() for lm in "ab"])
-
-    def expected(part):
-        return [*states[part].mean(0), *np.where(GRAMMAR[:, None], states, -states)[part].mean(0)]
-
-    assert Probe.vectors([excerpt(window.text, window)])[0] == pytest.approx(expected(np.s_[:]), abs=1e-6)
+    by_token = PROBE.bias + sum(
+        np.maximum(window.traces[lm].floats() @ own.weights + np.outer(GRAMMAR, own.grammar) + own.bias, 0) @ own.output
+        for lm, own in PROBE.networks.items()
+    )
+    whole = dict(zip(PROBE.kinds, by_token.mean(0), strict=True))
+    assert PROBE.of(excerpt(window.text, window)) == pytest.approx(whole, abs=1e-5)
     starts, ends = np.array([0, window.text.index("The")]), np.array([window.text.index(".") + 1, len(window.text)])
-    within = Probe.vectors_within(window, starts, ends)
-    np.testing.assert_allclose(within, [expected(np.s_[:8]), expected(np.s_[8:])], atol=1e-6)
+    expected = np.log(np.exp([by_token[:8].mean(0), by_token[8:].mean(0)]).sum(1))
+    np.testing.assert_allclose(PROBE.log_odds(window, starts, ends), expected, atol=1e-5)
 
 
-def test_a_probe_without_contrast_weights_scores_the_mean_states():
-    window, weights = traced(TOKENS), np.arange(6.0)[:, None]
-    found = Probe(["machine"], weights, np.ones(1)).of(excerpt(window.text, window))
-    assert found == pytest.approx({"machine": window.traces["lm"].floats().mean(0) @ weights[:, 0] + 1}, abs=1e-5)
+def test_a_linear_term_is_added_to_a_network_exactly():
+    mlp, states, weights = random_mlp(0), traced(TOKENS).traces["lm"].floats(), np.arange(6.0)[:, None] - 2
+    added = mlp.plus_linear(weights, np.ones((1, 2)))(states, GRAMMAR) - mlp(states, GRAMMAR)
+    np.testing.assert_allclose(added, (states @ weights).repeat(2, 1), atol=1e-4)
 
 
-@pytest.mark.parametrize("inputs", [6, 12])
-def test_adapting_moves_the_weights_of_the_means_alone(inputs):
-    excerpts = [excerpt(w.text, w) for w in (traced(TOKENS, seed=seed) for seed in range(200))]
-    means, probe = Probe.vectors(excerpts)[:, :6], Probe(["machine"], np.zeros((inputs, 1), np.float32), np.zeros(1))
-    rows = plain_rows(1 * (means[:, 2] > 0)).with_excerpts(excerpts)
-    weights = ProbeFitter.adapt(probe, means, rows)(np.arange(5)).weights[:, 0]
-    assert len(weights) == inputs and weights.argmax() == 2 and not weights[6:].any()
+def test_a_probe_is_stored_without_loss():
+    reader = Reader([LanguageModel(name=name, layers=(1, 2)) for name in "ba"], None)
+    loaded = Probe.load(Context(Folder(None, {}, {"probe.safetensors": PROBE.to_bytes()}), reader, None, None))
+    window = traced(TOKENS, lms=("a", "b"))
+    assert loaded.of(excerpt(window.text, window)) == PROBE.of(excerpt(window.text, window))

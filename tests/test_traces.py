@@ -2,7 +2,6 @@ import json
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,8 +9,8 @@ import torch
 
 from pan_detector.errors import PanDetectorError
 from pan_detector.model.features import measure
-from pan_detector.networks import hub
 from pan_detector.networks.causal import CausalLM
+from pan_detector.networks.devices import has_onednn
 from pan_detector.networks.hardware import Hardware
 from pan_detector.networks.llama import Llama
 from pan_detector.networks.quantised import QuantisedLinear
@@ -50,12 +49,12 @@ ARCHITECTURES = {
     "qwen3_5_text": {"layer_types": ["linear_attention", "full_attention"], **_LINEAR},
     "lfm2": {"layer_types": ["conv", "full_attention"]},
 }
-needs_int8 = pytest.mark.skipif(not FP32.has_onednn, reason="int8 needs an x86 CPU with AVX2")
+needs_int8 = pytest.mark.skipif(not has_onednn(FP32.device), reason="int8 needs an x86 CPU with AVX2")
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))]
 
 
 def read(lms, texts, hardware=FP32, depths=(Depth.STATES, Depth.STATISTICS), cache=None):
-    reader, windows = Reader(lms, None, hardware, cache), list(map(Window, texts))
+    reader, windows = Reader(lms, hardware, cache), list(map(Window, texts))
     for depth in depths:
         reader.read(windows, depth)
     return windows
@@ -120,8 +119,8 @@ def test_int8_is_refused_where_it_cannot_run(monkeypatch):
 
 
 def test_signals_follow_their_formulas(window, expected):
-    reader, names = Reader(PAIR, None, FP32), ["gap", "binoculars", "fast-detectgpt", "rank", "instruct-gain", "tail"]
-    signals = {name: SIGNALS[name].type.load(Path(), Context(reader, None)) for name in names}
+    reader, names = Reader(PAIR, FP32), ["gap", "binoculars", "fast-detectgpt", "rank", "instruct-gain", "tail"]
+    signals = {name: SIGNALS[name].type.load(Context(None, reader, None, None)) for name in names}
     (found,) = measure([excerpt(TEXT, window)], signals, reader)
     p, q = ({name: column[1:] for name, column in columns.items()} for columns, _ in expected)
     by_hand = {
@@ -203,7 +202,7 @@ def test_the_plain_path_is_taken_only_where_the_logits_differ(kind, is_split, tm
 
 
 def test_the_first_stage_loads_only_what_it_runs_and_the_second_goes_on_from_there(monkeypatch):
-    reader, windows, passes, through = Reader(PAIR, None, FP32), [Window(CASUAL[:60])], [], Llama._through
+    reader, windows, passes, through = Reader(PAIR, FP32), [Window(CASUAL[:60])], [], Llama._through
     monkeypatch.setattr(Llama, "_through", lambda *arguments: passes.append(1) or through(*arguments))
     reader.read(windows, Depth.STATES)
     (base,) = reader.tracer(0).networks.values()
@@ -215,8 +214,8 @@ def test_the_first_stage_loads_only_what_it_runs_and_the_second_goes_on_from_the
 
 def test_lms_with_different_tokenizers_take_turns(monkeypatch):
     models = [PAIR[0].model_copy(update={"layers": ()}), LanguageModel(name="distilbert/distilgpt2")]
-    reader, found = Reader(models, None, FP32), Window(CASUAL[-200:])
-    monkeypatch.setattr(reader, "_free_memory", lambda: 0)
+    reader, found = Reader(models, FP32), Window(CASUAL[-200:])
+    monkeypatch.setattr("pan_detector.networks.devices.free_memory", lambda _: 0)
     reader.read([found], Depth.STATISTICS)
     assert list(reader.tracers) == [1]
     assert len({tuple(trace.ends) for trace in found.traces.values()}) == 2
@@ -247,7 +246,7 @@ def test_texts_around_the_context(tokens, tmp_path):
 
 def test_a_gpus_batch_halves_when_memory_runs_out(small, monkeypatch):
     texts = [f"{CASUAL[:40]}\x01{chr(i + 1)}" for i in range(8)]
-    tracer, windows, sizes = Reader(small, None, FP32).tracer(0), list(map(Window, texts)), []
+    tracer, windows, sizes = Reader(small, FP32).tracer(0), list(map(Window, texts)), []
     tracer.trace([Window("warm")], Depth.STATISTICS)
 
     def tight(specs, depth, batch):
@@ -273,28 +272,6 @@ def test_a_damaged_cache_entry_is_computed_again(small, tmp_path, monkeypatch):
     (again,) = read(small, [FORMAL], depths=[Depth.STATISTICS], cache=tmp_path)
     np.testing.assert_array_equal(again.traces["base"].states, first.traces["base"].states)
     assert len(asked) == 2
-
-
-def test_one_changed_byte_in_the_weights_is_found(tmp_path):
-    lm = hub.pin(LanguageModel(name=tiny.causal_lm(tmp_path, "llama", hidden_size=256, intermediate_size=512)))
-    assert hub.fetch(lm) == tmp_path
-    content = bytearray((tmp_path / "model.safetensors").read_bytes())
-    content[-1] ^= 1
-    (tmp_path / "model.safetensors").write_bytes(content)
-    assert hub.fingerprint(tmp_path) == lm.fingerprint  # its samples miss that byte
-    with pytest.raises(PanDetectorError, match="damaged"):
-        hub.fetch(lm)
-
-
-def test_a_mounted_main_will_do_if_its_weights_match(small, tmp_path, monkeypatch):
-    repository = tmp_path / "models--someone--base"
-    snapshot = shutil.copytree(small[0].name, repository / "snapshots" / ("a" * 40))
-    (repository / "refs").mkdir()
-    (repository / "refs" / "main").write_text("a" * 40)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    pinned = small[0].model_copy(update={"name": "someone/base", "revision": "b" * 40})
-    assert hub.fetch(pinned) == snapshot
-    assert hub.cached(pinned.model_copy(update={"fingerprint": small[1].fingerprint})) is None
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import yaml
 
 from pan_detector import Detector
 from pan_detector.corpora.local import remember
 from pan_detector.files.problems import Problems
+from pan_detector.networks.hardware import Hardware
 from pan_detector.networks.tracer import Tracer
 from pan_detector.pan.layout import Keys
 from pan_detector.pan.training_data import read_labelled
@@ -18,25 +18,20 @@ from pan_detector.text.words import digest
 from pan_detector.training import job
 from pan_detector.training.folds import assign
 
-from .helpers import FORMAL, manifest_of, read_lines, synthetic_corpus, synthetic_text, write_lines
+from .helpers import FORMAL, manifest_of, preset_with, read_lines, synthetic_corpus, synthetic_text, write_lines
 
-CORPUS = synthetic_corpus(30)
+CORPUS = synthetic_corpus(40)
 
 
 def labelled(*paths):
     return read_labelled(paths, Problems(), Keys())
 
 
-def preset_with(tiny_preset, folder, **changes):
-    (folder / "preset.yml").write_text(yaml.safe_dump(yaml.safe_load(tiny_preset.read_text()) | changes))
-    return folder / "preset.yml"
-
-
 def test_the_model_answers_its_held_out_topics(tiny_model, cli, tmp_path):
     holdout = tiny_model / "holdout"
     topics = {line["source_id"].split("/")[1] for line in read_lines(holdout / "truth.jsonl")}
     stored = {line["digest"].split("-")[0] for line in read_lines(tiny_model / "passages.jsonl")}
-    assert (len(topics), len(stored)) == (6, 24)
+    assert (len(topics), len(stored)) == (8, 32)
     assert not topics & {f"topic-{number}" for number in stored}
     for method in ("fused", "fast"):
         cli("predict", holdout, tmp_path / method, "--model", tiny_model, "--method", method)
@@ -52,6 +47,7 @@ def test_the_summary_and_the_manifest(tiny_model):
     assert summary["auroc_by_alpha"][str(alpha)] == max(summary["auroc_by_alpha"].values())
     assert (tiny_model / "importance.png").read_bytes().startswith(b"\x89PNG")
     assert set(summary["ablation"]) == {"nothing", *manifest.pipeline.signals}
+    assert manifest.languages == ["en"]
     assert {threshold.fpr for threshold in manifest.heads["fused"].thresholds} == {0.01, 0.05}
 
 
@@ -64,19 +60,21 @@ def test_a_training_rows_features_are_those_of_scoring(tiny_preset, corpus_file,
         return seen["heads"]
 
     monkeypatch.setattr(job, "fit_heads", watched)
-    cli("train", corpus_file, "--out", tmp_path / "model", "--preset", tiny_preset, "--precision", "fp32")
+    options = "--preset", tiny_preset, "--precision", "fp32", "--max-texts", 30
+    cli("train", corpus_file, "--out", tmp_path / "model", *options)
     model, fused = Detector.load(tmp_path / "model", precision="fp32")._model, seen["heads"]["fused"]
-    rows, windows = fused.material.rows, set()
-    for row in fused.material.table[:, -1]:
+    rows, windows = fused.rows, set()
+    for row in fused.table[:, -1]:
         model.signals.update({name: own.by_fold[rows.fold[row]] for name, own in seen["fitted"].items()})
-        (judged,) = model.judge([model.excerpt(rows.crops[row].words)], "fused")
-        np.testing.assert_allclose([judged.features[n] for n in fused.head.inputs()], fused.material.x[row], atol=0.01)
+        (judged,) = model.judge([model.excerpt(rows.excerpts[row].original)], "fused")
+        np.testing.assert_allclose(fused.head.fusion.row(judged.features), fused.x[row], atol=0.01)
         windows.add(len(rows.excerpts[row].windows))
     assert windows == {1, 2}
 
 
 def test_a_new_learned_signal_needs_only_its_line_in_the_table(tiny_preset, corpus_file, cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(SIGNALS, "toy", Listing("tests.toy:Toy", "tests.toy:ToyFitter", is_method=True))
+    monkeypatch.setitem(SIGNALS, "toy", Listing("tests.toy:Toy", "tests.toy:fit", is_method=True))
+    monkeypatch.setattr("pan_detector.training.preset._TRAINABLE", list(SIGNALS))  # it was listed on import
     preset = preset_with(tiny_preset, tmp_path, signals=["toy", "rank"])
     cli("train", corpus_file, "--out", tmp_path / "model", "--preset", preset)
     assert "toy.json" in manifest_of(tmp_path / "model").files
@@ -140,7 +138,7 @@ def test_pairs_come_back_as_training_data(corpus_file, cli, tmp_path):
     for pair, line in zip(pairs, truth, strict=True):
         first, second = known[pair["text1"]], known[pair["text2"]]
         assert (first["topic"], [not first["label"], not second["label"]]) == (second["topic"], line["is_human"])
-    assert 5 < sum(line["is_human"][0] for line in truth) < 25
+    assert 5 < sum(line["is_human"][0] for line in truth) < 35
     assert {text.text: text.label for text in labelled(tmp_path / "pairs")} == {r["text"]: r["label"] for r in CORPUS}
 
 
@@ -149,8 +147,8 @@ def test_without_topics_near_duplicates_stay_together(tmp_path):
     texts = labelled(
         write_lines(tmp_path / "in.jsonl", [*lines, {"id": 0, "text": f"So {lines[0]['text']}", "label": 1}])
     )
-    folds = assign(texts, 0)
-    assert (folds.by, texts[0].topic, folds.of_text[0]) == ("near-duplicates", texts[-1].topic, folds.of_text[-1])
+    folds, by = assign(texts, 0)
+    assert (by, texts[0].topic, folds[0]) == ("near-duplicates", texts[-1].topic, folds[-1])
 
 
 def test_extending_marks_the_thresholds(tiny_model, cli, tmp_path):
@@ -162,9 +160,22 @@ def test_extending_marks_the_thresholds(tiny_model, cli, tmp_path):
     assert "nothing to add" in cli("extend", new, "--model", tmp_path / "model", "--out", tmp_path / "b", status=2).err
 
 
-def test_a_misspelt_signal_of_a_kind_is_named(tiny_preset, corpus_file, cli, tmp_path):
-    preset = preset_with(tiny_preset, tmp_path, kinds={"base": {"signals": ["binocular"]}})
-    assert "'binocular'" in cli("train", corpus_file, "--out", tmp_path / "model", "--preset", preset, status=2).err
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"fusion_text": 20}, "fusion_text"),
+        ({"spans": {"dimension": 16}}, "spans.dimension"),
+        ({"kinds": {"base": {"pattern": ["base"]}}}, "kinds.base.pattern"),
+        ({"kinds": {"machien": {"share": 1}}}, "'machien'"),
+        *(({key: ["binocular"]}, "'binocular'") for key in ("signals", "baselines", "fast")),
+        ({"least_weights": {"binocular": 0.1}}, "'binocular'"),
+        ({"signals": ["fused-trees"]}, "'fused-trees'"),
+    ],
+)
+def test_a_misspelling_in_a_preset_is_named(changes, named, tiny_preset, corpus_file, cli, tmp_path):
+    preset = preset_with(tiny_preset, tmp_path, **changes)
+    err = cli("train", corpus_file, "--out", tmp_path / "model", "--preset", preset, status=2).err
+    assert str(preset) in err and named in err
 
 
 def test_a_gated_lm_names_the_licence_step(corpus_file, cli, tmp_path, monkeypatch):
@@ -177,3 +188,27 @@ def test_a_gated_lm_names_the_licence_step(corpus_file, cli, tmp_path, monkeypat
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     err = cli("train", corpus_file, "--out", tmp_path / "model", "--preset", "paper", status=2).err
     assert "google/gemma-2b-it is gated: accept its licence" in err
+
+
+@pytest.mark.parametrize("stopped_at", [4, 40], ids=["whole LMs", "first stage"])
+def test_a_stopped_run_reads_only_what_is_left(stopped_at, tiny_preset, corpus_file, cli, tmp_path, monkeypatch):
+    """Of 80 texts, 20 are for the fusion, and the others' states are streamed from the cache."""
+    read, trace = [], Tracer.trace
+
+    def watched(tracer, windows, depth):
+        if stop and len(read) > stopped_at:
+            raise KeyboardInterrupt
+        read.extend(window.text for window in windows)
+        trace(tracer, windows, depth)
+
+    monkeypatch.setattr(Tracer, "trace", watched)
+    monkeypatch.setattr(Hardware, "chunk", 2)
+    monkeypatch.setattr("pan_detector.training.fitters.probe._FEWEST_STEPS", 1)
+    preset = preset_with(tiny_preset, tmp_path, signals=["probe", "rank"], fusion_texts=20)
+    command = "train", corpus_file, "--out", tmp_path / "model", "--preset", preset, "--cache", tmp_path / "cache"
+    stop = True
+    cli(*command, status=130)
+    stop, before = False, len(read)
+    assert not (tmp_path / "model").exists()
+    cli(*command)
+    assert 0 < before < len(read) == len(set(read)) >= 80

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from pan_detector.signals.signal import Signal
-from pan_detector.training.fitters import Fitter
+from pan_detector.training.fitters import cross_fit
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,13 @@ class Toy(Signal):
         (folder / "toy.json").write_text(json.dumps(sorted(self.words)))
 
     @classmethod
-    def load(cls, folder, context):
-        return cls(frozenset(json.loads((folder / "toy.json").read_text())))
+    def load(cls, context):
+        return cls(frozenset(json.loads(context.folder.read("toy.json"))))
 
 
-class ToyFitter(Fitter):
-    def fit(self, folds):
-        rows = self.rows[self.used(folds)]
-        human, machine = ({w for e in rows.excerpts[rows.y == label] for w in e.text.split()} for label in (0, 1))
+def fit(rows, setup):
+    def train(used):
+        human, machine = ({w for e in rows.excerpts[used & (rows.y == y)] for w in e.text.split()} for y in (0, 1))
         return Toy(frozenset(machine - human))
+
+    return cross_fit(rows, train)

@@ -50,7 +50,7 @@ class FittedHead:
         return served(self.by_stage[:, -len(self.head.stages) :], self.head.stages)
 
 
-def _out_of_fold(rows: Rows, fitted: Mapping[str, Fitted], reader: Reader, executor: Executor) -> list[Features]:
+def out_of_fold(rows: Rows, fitted: Mapping[str, Fitted], reader: Reader, executor: Executor) -> list[Features]:
     found: dict[int, Features] = {}
     with progress(f"Measuring texts with {', '.join(fitted)}", len(rows)) as advance:
         for fold in np.unique(rows.fold).tolist():
@@ -78,7 +78,7 @@ def _fit(
     method: str, texts: Rows, fitted: Mapping[str, Fitted], preset: Preset, reader: Reader, executor: Executor
 ) -> FittedHead:
     rows, table = texts.by_stage(stages := _stages(method, preset))
-    found = _out_of_fold(rows, fitted, reader, executor)
+    found = out_of_fold(rows, fitted, reader, executor)
     signs = directions(list(found[0]), fitted)
     least = {"fused": preset.least_weights, "fast": {}}.get(method, {method: _BARELY})
     bounds = {name: sign * least[signal_of(name)] for name, sign in signs.items() if sign and signal_of(name) in least}
