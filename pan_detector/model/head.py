@@ -78,7 +78,7 @@ class Head(Settings):
         return dict(sorted(totals.items(), key=lambda entry: -abs(entry[1])))
 
     def threshold(self, fpr: float, words: int, thorough: bool) -> Threshold:
-        """A head of one stage always reads to its end."""
-        kind = fpr, thorough or len(self.stages) == 1
+        """A head that never stops early may have only the `thorough` ones."""
+        kind = fpr, thorough or all(t.thorough for t in self.thresholds)
         fitting = [t for t in self.thresholds if (t.fpr, t.thorough) == kind and t.from_words <= words]
         return max(fitting, key=lambda t: t.from_words)

@@ -106,7 +106,7 @@ def _from_format_1(content: Content, folder: Folder) -> dict[str, bytes]:
             "stages": [{"windows": 1, "deep": 1, "settled_at": None}],
             "fusion": fusion,
             "calibration": old["calibration"],
-            "thresholds": old["thresholds"],
+            "thresholds": [threshold for threshold in old["thresholds"] if threshold["thorough"]],
             "human_odds": content["training"]["human_odds"] if method == "fused" else 1,
         }
     if "spans.json" in folder:
