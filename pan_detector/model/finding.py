@@ -7,14 +7,15 @@ import numpy as np
 from ..signals.excerpt import Excerpt
 from ..signals.signal import Features
 from ..text.normalise import MUCH_UNJUDGED
-from .calibration import Threshold, probability
+from .calibration import Threshold
 from .passages import FEWEST_TO_ACCUSE, PassageSettings, Run, marked_share, search
 
 VERDICT_FPR = 0.01
 CLEARLY_HUMAN = 0.2
-# Marked shares: from the first on the probability is above 0.5; the verdict machine needs the second, and the third
-# is enough for it.
+# Marked shares: from the first on the probability is above 0.5; the verdict machine needs the second, and no other
+# verdict has the third.
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.8
+_LEANING = 0.51
 
 
 @dataclass(frozen=True)
@@ -49,18 +50,24 @@ class Finding:
         return "human" if is_all_judged and self.p_machine < CLEARLY_HUMAN and not self.machine_share else "unsure"
 
     def with_passages(self, sentences: np.ndarray, settings: PassageSettings, is_binding: bool) -> "Finding":
-        """Where the passages are `binding`, they and the probability are made to tell one story."""
-        passages, level = search(sentences, settings, self.may_accuse), self.threshold.p_machine
+        """Passages that are `binding` tell one story with the probability.
+
+        They never bring about the verdict machine, so its error rate stays at most the threshold's.
+        """
+        passages, is_machine = search(sentences, settings, self.may_accuse), self.verdict == "machine"
         if not is_binding:
             return replace(self, passages=passages)
-        if self.verdict == "machine":  # so a sentence needs no more evidence than its own to be marked
+        if is_machine:  # so a sentence needs no more evidence than its own to be marked
             widened = search(sentences, settings, True, is_machine=True)
             if marked_share(widened) >= max(_HALF, marked_share(passages)):
                 passages = widened
             elif not marked_share(passages):  # the evidence is about the text as a whole
                 passages = [Run(0, len(sentences), self.whole.words, self.p_machine, "machine")]
-        share, p = marked_share(passages), self.p_machine
-        if share >= _SOME:
-            floor = np.interp(share, [_SOME, _MOST], [0, np.log(level / (1 - level))])
-            p = max(p, float(probability(floor + 0.05)), level + 1e-6 if share >= _MOST else 0)
-        return replace(self, passages=passages, p_machine=min(p, max(level, 0.501)) if 0 < share < _HALF else p)
+        elif marked_share(passages) >= _MOST:
+            passages = search(sentences, settings, may_accuse=False)
+        if not (share := marked_share(passages)) or (is_machine and share >= _HALF):
+            return replace(self, passages=passages)
+        threshold = self.threshold.model_copy(update={"p_machine": max(self.threshold.p_machine, _LEANING)})
+        least = float(np.interp(share, [_SOME, _MOST], [_LEANING, threshold.p_machine], left=0))
+        p = min(max(self.p_machine, least), threshold.p_machine)
+        return replace(self, passages=passages, p_machine=p, threshold=threshold)
