@@ -46,7 +46,7 @@ def test_parts_that_do_no_better_stay(tiny_model, cli, tmp_path):
     summary = json.loads((tmp_path / "out" / "summary.json").read_text())
     assert summary["kept"] is False
     old, new = manifest_of(tiny_model), manifest_of(tmp_path / "out")
-    assert new.files == old.files
+    assert {name for name in old.files if new.files[name] != old.files[name]} == {"fingerprints.safetensors"}
     assert all(new.heads[method].fusion == head.fusion for method, head in old.heads.items())
 
 

@@ -120,7 +120,8 @@ def test_pan_2024s_layout_with_an_encoder_and_a_full_datastore(spans, tiny_prese
 
 def test_a_model_without_quotes_finds_the_same_words_in_the_corpus(tiny_preset, cli, tmp_path, monkeypatch):
     monkeypatch.setenv("PAN_DETECTOR_CACHE", str(tmp_path))
-    lines = [{**line, "id": digest(line["text"])} for line in synthetic_corpus(10)]
+    texts = [(line, f"So it went. Then {line['text']}") for line in synthetic_corpus(10)]
+    lines = [{**line, "id": digest(text), "text": text} for line, text in texts]
     remember(corpus := write_lines(tmp_path / "corpus.jsonl", lines))
     preset, found = preset_with(tiny_preset, tmp_path, signals=["exagpt"], lengths=[30]), []
     for flag in ("--quotes", "--no-quotes"):

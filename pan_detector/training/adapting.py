@@ -37,6 +37,7 @@ from .thresholds import RATES, humans_needed, thresholds
 log = logging.getLogger(__name__)
 _ANCHOR_WEIGHT = 0.1
 _PROBE_PENALTY, _FUSION_PENALTY = 0.1, 0.01
+_LEAST_GAIN = 0.001
 
 ByFold = Mapping[int | None, Model]  # each without that fold's texts; None has seen them all
 Correction = Callable[[np.ndarray], tuple[np.ndarray, float]]
@@ -126,7 +127,8 @@ def _adapted(old: ByFold, methods: Sequence[str], texts: Rows, job: Job, folder:
         new = _with_new_fusion(new, method, model.manifest.heads[method], texts, kept)
     tried = {"before": old, "after": new}
     found = {f"{m}, {when}": figures(_scores(own, texts, m), texts) for m in methods for when, own in tried.items()}
-    if is_kept := (found["fused, after"]["single_mean"] or 0) > (found["fused, before"]["single_mean"] or 0):
+    before, after = (found[f"fused, {when}"]["single_mean"] or 0 for when in tried)
+    if is_kept := after > before + _LEAST_GAIN:
         anchors.save(folder, kept)
         if probe:
             new[None].signals["probe"].save(folder)
