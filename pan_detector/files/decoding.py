@@ -32,12 +32,12 @@ def encoding_of(file: IO[bytes], name: str) -> str:
         text, block = io.TextIOWrapper(binary, encoding, "surrogateescape"), ""
         with suppress(Exception):  # damage is reported when the reader comes to it
             block = next(block for block in iter(lambda: text.read(_BLOCK), "") if not block.isascii())
-    if bad := sum("\udc80" <= character <= "\udcff" for character in block):
-        is_mostly_bad = 2 * bad > sum(not character.isascii() for character in block)
-        encoding, outcome = (
-            ("cp1252", "it is read as Windows-1252") if is_mostly_bad else (encoding, "each is read as U+FFFD")
-        )
-        warn_once(f"{name} has bytes that are not UTF-8; {outcome}")
+    bad = sum("\udc80" <= character <= "\udcff" for character in block)
+    if 2 * bad > sum(not character.isascii() for character in block):
+        warn_once(f"{name} is not UTF-8; it is read as Windows-1252")
+        return "cp1252"
+    if bad:
+        warn_once(f"{name} has bytes that are not UTF-8; each is read as U+FFFD")
     return encoding
 
 

@@ -101,7 +101,7 @@ class Source:
         if self.path.is_dir():
             return list(map(sha256, files_under(self.path, (".txt",))))
         with self.open() as file:
-            return [hashlib.file_digest(file, "sha256").hexdigest()]  # type: ignore[arg-type]
+            return [hashlib.file_digest(file, "sha256").hexdigest()]  # type: ignore[call-overload]
 
     @cached_property
     def is_parquet(self) -> bool:

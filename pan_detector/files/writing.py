@@ -61,7 +61,8 @@ def set_aside(path: Path, ledger: Ledger, cause: str = _NOT_OURS) -> Path:
 
 def discard(path: Path, ledger: Ledger | None = None) -> None:
     """Take an output away. The ledger is that of the file's folder, unless another is given."""
-    if holds_anything(path) and not (ledger := ledger or Ledger(path.parent)).knows(path):
+    ledger = ledger or Ledger(path.parent)
+    if holds_anything(path) and not ledger.knows(path):
         set_aside(path, ledger)
     path.unlink(missing_ok=True)
 
