@@ -1,6 +1,7 @@
 """From the publishers' files to one clean list of labelled texts."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from joblib import Parallel, delayed
@@ -11,7 +12,7 @@ from ..text.labelled import LabelledText
 from .download import download
 from .paired import paired_texts
 from .passages import passages
-from .sources import names, rows
+from .sources import names, quotable, rows
 from .works import needed, works, written
 
 
@@ -23,9 +24,9 @@ def files(sources: Iterable[str]) -> dict[str, str]:
 
 def _texts(source: str, folder: Path) -> list[LabelledText]:
     found = [work for pin, row in rows(source) for work in works(row, pin, folder)] or written(source)
-    if found[0].row.original:
-        return list(paired_texts(found))
-    return [text for work in found for text in passages(work)]
+    texts = paired_texts(found) if found[0].row.original else (text for work in found for text in passages(work))
+    is_quotable = source in quotable()
+    return [replace(text, quotable=is_quotable) for text in texts]
 
 
 def build(sources: Collection[str], folder: Path, mirror: str | None = None, workers: int = 1) -> list[LabelledText]:

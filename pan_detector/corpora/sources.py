@@ -65,6 +65,7 @@ class Publisher(Settings):
 class Catalogue(Settings):
     repositories: dict[str, Publisher]
     written: dict[str, str]  # the genre of each file in written/
+    quotable: list[str]  # the published sources that evidence fetches, to quote them
 
 
 @cache
@@ -75,6 +76,10 @@ def catalogue() -> Catalogue:
 def names() -> list[str]:
     published = (row.name for publisher in catalogue().repositories.values() for row in publisher.sources)
     return [*dict.fromkeys(published), *(f"written-{name}" for name in catalogue().written)]
+
+
+def quotable() -> list[str]:
+    return [*catalogue().quotable, *(f"written-{name}" for name in catalogue().written)]
 
 
 def rows(source: str) -> list[tuple[Pin, Row]]:

@@ -748,3 +748,9 @@ written:
   messages: forum
   social: forum
   stories: fiction
+
+# A datastore that holds no words draws on these and on the written texts. Their licences cover the texts themselves,
+# each genre has both classes, and together they must stay within 40 MB in 150 files.
+quotable:
+  [airbnb, distortion, faid-abstracts, gum-interviews, gum-news, open-leaders, scitldr, speeches, squality-stories,
+   squality-summaries, stack-meta, wikipedia]
