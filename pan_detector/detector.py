@@ -24,8 +24,10 @@ if TYPE_CHECKING:
     from .model.finding import Finding
     from .model.model import Model
     from .pan.cases import Case
+    from .signals.excerpt import Excerpt
 
 log = logging.getLogger(__name__)
+CASCADE = "cascade"
 _PLAIN = "one two three four five six seven eight nine ten"
 _LONG = 10_000  # words; these take long enough to be announced
 NO_QUOTES = "The neighbours' words are not on this machine. Run `pan-detector corpus DIR` once to see them."
@@ -49,6 +51,22 @@ def check_prior(prior: float | None) -> None:
         raise PanDetectorError(f"the machine prior must lie between 0 and 1, such as 0.1, and not be {prior}")
 
 
+def check_fpr(fpr: float, model: Model, methods: Iterable[str]) -> None:
+    for method in methods:
+        if fpr not in (rates := sorted({own.fpr for own in model.manifest.heads[method].thresholds})):
+            known = " and ".join(map(str, rates))
+            raise PanDetectorError(f"the model has thresholds for the false-positive rates {known}, and not for {fpr}")
+
+
+def heads_for(method: str, place: Path) -> list[str]:
+    """The methods of a model folder that `method` stands for, in the order in which they read."""
+    from .model.manifest import read_manifest
+
+    if method != CASCADE:
+        return [method]
+    return ["instant", "fast"] if "instant" in read_manifest(place).get("heads", ()) else ["fast"]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Detector:
     """Scores, compares and explains texts. Make one with `Detector.load()`. Threads may share it."""
@@ -58,6 +76,7 @@ class Detector:
     _raw: bool = False
     _thorough: bool = False
     _prior: float | None = None
+    _is_cascade: bool = False
 
     @classmethod
     def load(
@@ -81,10 +100,9 @@ class Detector:
         from .model import folder
         from .networks.hardware import Hardware
 
-        opened = folder.load(
-            folder.locate(None if model is None else Path(model)), [method], Hardware(device, precision)
-        )
-        return cls(opened, method, raw, thorough, machine_prior)
+        heads = heads_for(method, place := folder.locate(None if model is None else Path(model)))
+        opened = folder.load(place, heads, Hardware(device, precision))
+        return cls(opened, heads[-1], raw, thorough, machine_prior, method == CASCADE)
 
     def _with_prior(self, p: float, method: str) -> float:
         if self._prior is None:
@@ -107,18 +125,30 @@ class Detector:
             signals=found.features,
         )
 
-    def _scores(self, texts: Sequence[str], methods: Sequence[str]) -> list[dict[str, Score]]:
+    def _judged(self, wholes: Sequence[Excerpt], method: str, fpr: float) -> list[Score]:
+        """In the cascade, `instant` settles the texts that it finds human or that pass its strictest threshold."""
+        if method != CASCADE:
+            return [self._as_score(found, method) for found in self._model.judge(wholes, method, self._thorough, fpr)]
+        if (instant := self._model.manifest.heads.get("instant")) is None:
+            return self._judged(wholes, "fast", fpr)
+        first = self._judged(wholes, "instant", min(own.fpr for own in instant.thresholds))
+        unsure = [whole for whole, score in zip(wholes, first, strict=True) if score.verdict == "unsure"]
+        second = iter(self._judged(unsure, "fast", fpr))
+        return [next(second) if score.verdict == "unsure" else score for score in first]
+
+    def _scores(self, texts: Sequence[str], methods: Sequence[str], fpr: float) -> list[dict[str, Score]]:
         """By method. The methods share what the LMs have read."""
         wholes = [self._model.excerpt(text, self._raw) for text in texts]
-        found = {method: self._model.judge(wholes, method, self._thorough) for method in methods}
-        return [{method: self._as_score(found[method][i], method) for method in methods} for i in range(len(texts))]
+        found = {method: self._judged(wholes, method, fpr) for method in methods}
+        return [{method: found[method][i] for method in methods} for i in range(len(texts))]
 
-    def score(self, texts: Iterable[str]) -> list[Score]:
-        """One score for each text, in order. Each distinct text is scored once."""
-        texts = _strings(texts)
+    def score(self, texts: Iterable[str], *, fpr: float = 0.01) -> list[Score]:
+        """One score for each text, in order. `fpr` chooses the threshold for the verdict machine."""
+        texts, method = _strings(texts), CASCADE if self._is_cascade else self._method
+        check_fpr(fpr, self._model, [self._method])
         scores: dict[str, Score] = {}
         for chunk in chunked(dict.fromkeys(texts), self._model.chunk(self._method)):
-            scores.update(zip(chunk, (own[self._method] for own in self._scores(chunk, [self._method])), strict=True))
+            scores.update(zip(chunk, (own[method] for own in self._scores(chunk, [method], fpr)), strict=True))
         return [scores[text] for text in texts]
 
     def compare(self, text1: str, text2: str, *, combine: str = "difference") -> Comparison:

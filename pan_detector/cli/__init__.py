@@ -13,7 +13,22 @@ from typer.core import TyperCommand
 from .. import __version__
 from ..errors import PanDetectorError
 from ..report.terminal import safe
-from . import corpus, demo, evaluate, explain, extend, pairs, predict, robustness, scan, serve, tira, train, variants
+from . import (
+    corpus,
+    demo,
+    evaluate,
+    explain,
+    extend,
+    filter,
+    pairs,
+    predict,
+    robustness,
+    scan,
+    serve,
+    tira,
+    train,
+    variants,
+)
 
 log = logging.getLogger("pan_detector")
 
@@ -37,6 +52,7 @@ for command in (
     evaluate.evaluate,
     explain.explain,
     scan.scan,
+    filter.filter,
     serve.serve,
     demo.demo,
     corpus.corpus,

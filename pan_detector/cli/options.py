@@ -16,6 +16,9 @@ Out = Annotated[Path, Option("--out", metavar="DIR", help="The model folder to w
 DatasetPath = Annotated[Path, Argument(metavar="DATASET", help="Pairs or single texts.")]
 TruthPath = Annotated[Path, Argument(metavar="TRUTH", help="The truth, or a labelled dataset.")]
 Data = Annotated[list[Path], Argument(metavar="DATA...", help="Labelled texts: files or folders.")]
+Corpus = Annotated[
+    list[Path], Argument(metavar="INPUT...", help="Single texts: a file, a folder, a glob of shards, or - for a pipe.")
+]
 
 Model = Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the shipped model.")]
 Device = Annotated[str, Option(envvar="PAN_DETECTOR_DEVICE", help="auto, cpu, cuda, cuda:N or mps.")]
@@ -30,7 +33,8 @@ Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Spread the work over
 Combine = Annotated[str, Option(help="A pair's answer: difference, (p2 - p1 + 1) / 2, or odds, sigmoid(z1 - z2).")]
 Cache = Annotated[Path | None, Option(metavar="DIR", help="Keep whole LM traces here, for later runs.")]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first unusable line.")]
-TextKey = Annotated[str | None, Option(metavar="KEY", help="The key or column that holds the text.")]
+TextKey = Annotated[str | None, Option(metavar="KEY", help="The text's key or column, such as page.body.")]
+Keep = Annotated[list[str] | None, Option(metavar="KEY", help="Copy this key or column into the answers. Repeatable.")]
 LabelKey = Annotated[str | None, Option(metavar="KEY", help="The key or column that holds the label.")]
 MachineLabel = Annotated[
     list[str] | None, Option(metavar="VALUE", help="The label that means machine. Repeatable, for several classes.")

@@ -41,9 +41,7 @@ def predict(
     form: Annotated[
         Format, Option("--format", help="Also write the files for RAID's leaderboard, or the answers as Parquet.")
     ] = Format.PAN,
-    keep: Annotated[
-        list[str] | None, Option(metavar="KEY", help="Copy this key or column into the answers. Repeatable.")
-    ] = None,
+    keep: o.Keep = None,
     details: Annotated[
         bool, Option("--details", help="Add each text's verdict, language, words, words_read and status.")
     ] = False,
@@ -72,11 +70,11 @@ def predict(
     if form is Format.PARQUET:
         arrow()
     problems = Problems(strict)
-    kept = {name: key for name in keep or [] if (key := name.strip().lower()) != "id"}
+    kept = predicting.kept_keys(keep)
     shown = predicting.DETAILS * (details or signals) + ("signals",) * signals
 
     def read(path: Path) -> Dataset:
-        dataset = Dataset(path, problems, Keys(text_key), sample, seed)
+        dataset = Dataset(path, problems, Keys(text_key, others=[*kept.values()]), sample, seed)
         if form is Format.RAID and dataset.is_pairs:
             raise PanDetectorError(f"{dataset.source.name}: --format raid is for single texts, and these are pairs")
         predicting.check_kept(dataset, kept, shown)
@@ -107,9 +105,7 @@ def predict(
         if dataset.is_pairs and machine_prior is not None:
             log.warning("--machine-prior is for single texts; these are pairs, which stay at even odds")
         job, written = start(None if dataset.is_pairs else machine_prior), [answers]
-        causes = predicting.predict(dataset, job, answers, problems, for_raid)
-        if len(causes) == len(dataset) > 1:
-            raise PanDetectorError(f"no case could be scored: {causes[0]}")
+        predicting.predict_one(dataset, job, answers, problems, for_raid)
         log.info("Wrote %d answers to %s", len(dataset), answers)
     if for_raid:
         exports.write_raid(outdir, written, job.method.name)

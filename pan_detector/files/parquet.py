@@ -10,7 +10,7 @@ from ..system.progress import chunked
 from .record import TOO_LONG, Record, lowered, too_long
 from .writing import plain, replacing_file
 
-_ROWS_READ, _ROWS_WRITTEN = 256, 16_384
+ROWS_READ, _ROWS_WRITTEN = 256, 16_384
 
 
 def arrow() -> Any:
@@ -22,20 +22,26 @@ def arrow() -> Any:
 
 
 def column_types(binary: IO[bytes]) -> dict[str, Any]:
-    """By name in lower case."""
-    return lowered({field.name: field.type for field in arrow().parquet.read_schema(binary)})
+    """By name in lower case, and for the parts of a struct by names such as metadata.url."""
+    fields = list(arrow().parquet.read_schema(binary))
+    for field in fields:  # the list grows
+        fields += field.flatten() if arrow().types.is_struct(field.type) else []
+    return lowered({field.name: field.type for field in reversed(fields)})
+
+
+def open_parquet(binary: IO[bytes]) -> Any:
+    return arrow().parquet.ParquetFile(binary, buffer_size=1 << 20, pre_buffer=False)
 
 
 def read_parquet(binary: IO[bytes], file: str) -> Iterator[Record]:
     """A row's number stands for its line."""
-    pa, number = arrow(), 0
-    table = pa.parquet.ParquetFile(binary, buffer_size=1 << 20, pre_buffer=False)
+    pa, number, table = arrow(), 0, open_parquet(binary)
     # Python's datetime has no nanoseconds.
     schema = pa.schema(
         field.with_type(pa.timestamp("us", field.type.tz)) if pa.types.is_timestamp(field.type) else field
         for field in table.schema_arrow
     )
-    for batch in table.iter_batches(_ROWS_READ, use_threads=False):
+    for batch in table.iter_batches(ROWS_READ, use_threads=False):
         for fields in map(lowered, batch.cast(schema, safe=False).to_pylist()):
             number += 1
             if any(isinstance(value, str) and too_long(value) for value in fields.values()):

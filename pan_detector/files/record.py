@@ -1,6 +1,6 @@
 """One line, row or file of a user's input."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -28,6 +28,20 @@ def lowered(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Where keys differ in case only, the one written in lower case wins."""
     exact = {key: value for key, value in fields.items() if key == key.strip().lower()}
     return {key.strip().lower(): value for key, value in fields.items()} | exact
+
+
+def nested(fields: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    """What keys such as metadata.url lead to. A key that is there with its dots comes first."""
+    found = {}
+    for key in keys:
+        value: Any = fields
+        rest = key
+        while isinstance(value, Mapping) and rest not in (value := lowered(value)):
+            outer, _, rest = rest.partition(".")
+            value = value.get(outer)
+        if isinstance(value, Mapping):
+            found[key] = value[rest]
+    return found
 
 
 def too_long(text: str) -> bool:

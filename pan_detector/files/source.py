@@ -22,10 +22,10 @@ from .checksums import sha256
 from .decoding import ONE_DOCUMENT, encoding_of, open_text
 from .json_records import read_array, read_lines
 from .parquet import read_parquet
-from .record import LONGEST, TOO_LONG, Record
+from .record import LONGEST, TOO_LONG, Record, nested
 from .table_records import find_header, read_table
 
-_ARRAY = re.compile(r"\s*(?:\[\s*[{\]]|\{[ \t]*[\r\n]\s*\")")
+ARRAY = re.compile(r"\s*(?:\[\s*[{\]]|\{[ \t]*[\r\n]\s*\")")
 _OBJECT_LINE = re.compile(r"(?:^|[\r\n])[ \t]*\{")
 _NOT_DAMAGE = PanDetectorError, PermissionError, FileNotFoundError  # for damage, each library has its own errors
 _FORMS, _PACKED = (".jsonl", ".json", ".csv", ".tsv", ".ndjson"), ("", ".gz", ".zst", ".xz", ".bz2")
@@ -111,13 +111,13 @@ class Source:
             return file.read(4) == b"PAR1"
 
     @cached_property
-    def _encoding(self) -> str:
+    def encoding(self) -> str:
         with self.open() as file:
             return encoding_of(file, self.name)
 
     @contextmanager
-    def _opened_as_text(self) -> Iterator[tuple[IO[str], str]]:
-        encoding = self._encoding  # a pass of its own
+    def opened_as_text(self) -> Iterator[tuple[IO[str], str]]:
+        encoding = self.encoding  # a pass of its own
         with self.open() as file, open_text(file, encoding) as opened:
             yield opened
 
@@ -125,7 +125,7 @@ class Source:
         if self.path.is_dir():
             raise PanDetectorError(f"{self.name}: this is a folder; name one file")
         try:
-            with self._opened_as_text() as (stream, _):
+            with self.opened_as_text() as (stream, _):
                 text = stream.read(LONGEST + 1)
         except _NOT_DAMAGE:
             raise
@@ -136,11 +136,12 @@ class Source:
         return text
 
     def records(self, columns: Collection[str]) -> Iterator[Record]:
-        """`columns` are names by which a table's header row is known."""
-        line = 0
+        """`columns` are names by which a table's header row is known. One with dots may also be a nested key."""
+        line, dotted = 0, [key for key in columns if "." in key]
         try:
             for record in self._records(columns):
                 line = record.line
+                record.fields.update(nested(record.fields, dotted))
                 yield record
         except _NOT_DAMAGE:
             raise
@@ -156,8 +157,8 @@ class Source:
         else:
             suffixes = set(Path(self.name.lower()).suffixes)
             is_table = bool(suffixes & {".csv", ".tsv"})
-            with self._opened_as_text() as (stream, sample):
-                if _ARRAY.match(sample):
+            with self.opened_as_text() as (stream, sample):
+                if ARRAY.match(sample):
                     yield from read_array(stream, self.name)
                 elif sample.lstrip()[:1] in ("{", "") or (not is_table and _OBJECT_LINE.search(sample)):
                     yield from read_lines(stream, self.name)

@@ -55,6 +55,9 @@ class Dataset:
         start = list(islice(self.source.records(self.keys.columns()), RECORDS_THAT_DECIDE))
         self.first_keys = {key for record in start for key in record.fields}
         self.layout = Layout.of(start, self.keys, self.source.name)
+        self._index(problems, sample, seed)
+
+    def _index(self, problems: Problems, sample: int | None, seed: int) -> None:
         # Each id's position in the file. A sound line takes the id over from a broken one.
         self.positions: dict[Id, int] = {}
         self.repeated: set[Id] = set()

@@ -29,11 +29,15 @@ class Unusable(ValueError):
 
 @dataclass(frozen=True)
 class Keys:
-    """The user's names for the text and the label, and the labels that mean machine, where not the usual ones."""
+    """The user's names for the text and the label, and the labels that mean machine, where not the usual ones.
+
+    `others` are further keys that will be looked up, in lower case.
+    """
 
     text: str | None = None
     label: str | None = None
     machine: Sequence[str] | None = None
+    others: Sequence[str] = ()
 
     def layouts(self) -> list[tuple[str, ...]]:
         return [(self.text.strip().lower(),)] if self.text else list(_LAYOUTS)
@@ -46,7 +50,8 @@ class Keys:
 
     def columns(self) -> set[str]:
         """The names by which a table's header is known. A layout's last key is its most telling."""
-        return {"id", "label", *(layout[-1] for layout in self.layouts())}
+        dotted = (key for key in (*self.label_keys(), *self.others) if "." in key)
+        return {"id", "label", *dotted, *(layout[-1] for layout in self.layouts())}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..detector import Detector, check_prior, signature
+from ..detector import Detector, check_fpr, check_prior, heads_for, signature
 from ..errors import PanDetectorError, first_line
 from ..networks.hardware import Hardware
 from ..results import Score
@@ -25,6 +25,8 @@ from .imports import code_digest
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from ..model.histograms import Histograms
 
 METHODS = ("fused", "fast", *(name for name, listing in SIGNALS.items() if listing.is_method))  # of a model folder
 _CLASSIFIER = "roberta="
@@ -40,6 +42,7 @@ class Options:
     cache: Path | None = None
     ray: str | None = None
     machine_prior: float | None = None
+    fpr: float = 0.01
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Method:
     score: Callable[[Sequence[str]], list[Score]]
     fingerprints: np.ndarray | None = None
     chunk: int = 32
+    histograms: Histograms | None = None
 
     @property
     def is_foreign(self) -> bool:
@@ -134,9 +138,11 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
         raise PanDetectorError("--ray assumes no shared disk, so it cannot go with --cache or a fine-tuned classifier")
     place, executor = folder.locate(model), connect(options.ray)
     asked = Hardware(options.device, options.precision)
-    opened = folder.load(place, names, asked, options.cache, partial(hardware_of, executor))
-    detector = Detector(opened, names[0], options.raw, options.thorough, options.machine_prior)
-    work = executor.spread(partial(detector._scores, methods=names))
+    heads = [head for name in names for head in heads_for(name, place)]
+    opened = folder.load(place, heads, asked, options.cache, partial(hardware_of, executor))
+    check_fpr(options.fpr, opened, heads)
+    detector = Detector(opened, heads[-1], options.raw, options.thorough, options.machine_prior)
+    work = executor.spread(partial(detector._scores, methods=names, fpr=options.fpr))
     score = lru_cache(1)(work)  # the methods ask for a chunk in turn
     workers = f"{executor.workers} Ray workers" if options.ray else f"{threads()} threads"
 
@@ -144,13 +150,21 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
         return Method(
             name,
             f"model {place} ({opened.checksum[:8]}), method {name}, {opened.reader.hardware}, {workers}",
-            signature(detector) | {"method": name},
+            signature(detector) | {"method": name, "fpr": options.fpr},
             lambda texts: [scores[name] for scores in score(tuple(texts))],
             opened.fingerprints,
-            opened.chunk(name) * executor.workers,
+            max(map(opened.chunk, heads_for(name, place))) * executor.workers,
+            head.histograms if (head := opened.manifest.heads.get(name)) else None,
         )
 
     return [method(name) for name in names]
+
+
+def calibrated(name: str, model: Path | None, options: Options) -> Method:
+    """One method that gives verdicts."""
+    if _is_plugin(name) or name.startswith(_CLASSIFIER):
+        raise PanDetectorError(f"--method {name} has no measured error rates; use a method of a model folder")
+    return from_model(model, [name], options)[0]
 
 
 def load_all(names: Sequence[str], models: Sequence[Path], options: Options) -> dict[str, Method]:

@@ -4,7 +4,7 @@ import json
 import logging
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 from .. import __version__
 from ..errors import ClusterError, PanDetectorError, first_line
+from ..files.ledger import Ledger
 from ..files.problems import Problems, shown
 from ..files.writing import discard, plain
 from ..pan.cases import Case, Dataset
@@ -41,9 +42,9 @@ class Job:
     """
 
     method: Method
-    combine: str
-    keep: dict[str, str]
-    parquet: bool
+    combine: str = "difference"
+    keep: dict[str, str] = field(default_factory=dict)
+    parquet: bool = False
     details: tuple[str, ...] = ()
 
     @property
@@ -58,6 +59,9 @@ class Job:
 
     def outputs(self, answers: Path) -> list[Path]:
         return [answers, answers.with_suffix(".parquet")] if self.parquet else [answers]
+
+    def ledger(self, answers: Path) -> Ledger:
+        return Ledger(answers.parent)
 
     def answer(self, case: Case, scores: Sequence[Score]) -> dict[str, Any]:
         p, is_pair = [score.p_machine for score in scores], len(scores) == 2
@@ -77,6 +81,10 @@ class Job:
 def _detail_keys(details: Sequence[str], is_pair: bool) -> list[tuple[str, int, str]]:
     """Each key of an answer, with the number of its text and the field of that text's `Score`."""
     return [(name + end, i, name) for i, end in enumerate("12" if is_pair else [""]) for name in details]
+
+
+def kept_keys(names: Sequence[str] | None) -> dict[str, str]:
+    return {name: key for name in names or [] if (key := name.strip().lower()) != "id"}
 
 
 def check_kept(dataset: Dataset, keep: dict[str, str], details: Sequence[str]) -> None:
@@ -167,16 +175,15 @@ def _answered(
 
 def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale: Sequence[Path] = ()) -> list[str]:
     """Returns why each case that has no score has none. `stale` files are made from the answers, and go with them."""
-    ids = dataset.ids()
-    content = digest(json.dumps([*dataset.source.checksums(), dataset.layout.texts, ids]))
+    content = digest(json.dumps([*dataset.source.checksums(), dataset.layout.texts, dataset.ids()]))
     causes: list[str] = []
     with open_journal(answers, {"input": content, **job.signature}) as journal:
         if done := journal.resume():
-            log.info("Resuming: %d of %d cases are already answered", done, len(ids))
+            log.info("Resuming: %d of %d cases are already answered", done, len(dataset))
         else:
             for path in (*stale, *job.outputs(answers)[1:]):
-                discard(path)
-        if done < len(ids) or journal.failures:
+                discard(path, job.ledger(answers))
+        if done < len(dataset) or journal.failures:
             job.warm_up()
         if failed := set(journal.failures):
             log.info("Scoring again the %d cases that failed", len(failed))
@@ -184,8 +191,8 @@ def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale
             again = [result for chunk in _answered(cases, dataset, job, problems) for result in chunk]
             journal.amend({i: answer for i, (answer, cause) in zip(sorted(failed), again, strict=True) if not cause})
             causes += [cause for _, cause in again if cause]
-        if done < len(ids):
-            with progress("Answering", len(ids), done) as advance:
+        if done < len(dataset):
+            with progress("Answering", len(dataset), done) as advance:
                 for chunk in _answered(islice(dataset, done, None), dataset, job, problems):
                     journal.note_failures([index for index, (_, cause) in enumerate(chunk, done) if cause])
                     journal.append(answer for answer, _ in chunk)
@@ -194,3 +201,9 @@ def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale
                     advance(len(chunk))
         job.export(dataset, answers)
     return causes
+
+
+def predict_one(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale: Sequence[Path] = ()) -> None:
+    """A run's only dataset."""
+    if len(causes := predict(dataset, job, answers, problems, stale)) == len(dataset) > 1:
+        raise PanDetectorError(f"no case could be scored: {causes[0]}")

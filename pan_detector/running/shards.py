@@ -29,8 +29,8 @@ class Shards:
     files: list[Path]
 
     @classmethod
-    def find(cls, inputs: Sequence[Path]) -> "Shards | None":
-        """Those of a folder, a glob or a list of files. None if the input is one dataset."""
+    def find(cls, inputs: Sequence[Path], but: Sequence[Path] = ()) -> "Shards | None":
+        """Those of a folder, a glob or a list of files, `but` none in these folders. None for one dataset."""
         path, *more = inputs
         if more:
             if strays := [path for path in inputs if not path.is_file()]:
@@ -55,7 +55,10 @@ class Shards:
             files = _shards_among(map(Path, glob.iglob(str(path), recursive=True)))
         else:
             return None
-        if not files:
+        own = {folder.resolve() for folder in but}
+        if len(others := [file for file in files if own.isdisjoint(file.resolve().parents)]) < len(files):
+            log.info("Leaving out %d files that lie in the output's own folders", len(files) - len(others))
+        if not (files := others):
             raise PanDetectorError(f"{path}: no shard matches")
         shards, seen = cls(root, files), dict[Path, Path]()
         for shard in files:
