@@ -80,11 +80,11 @@ class Rows:
         return kinds, np.where(self.y == HUMAN, 0, np.searchsorted(kinds, kind) + 1)
 
     def weights(self) -> np.ndarray:
-        """Of mean 1. The classes weigh the same within each genre that has both, and overall."""
+        """Of mean 1. The classes weigh the same overall, and within a genre their ratio shrinks to its square root."""
         genre = np.unique(self.genre, return_inverse=True)[1]
         totals = np.zeros((genre.max() + 1, 2))
         np.add.at(totals, (genre, self.y), 1)
-        weight = np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))[genre] / totals[genre, self.y]
+        weight = np.sqrt(np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))[genre] / totals[genre, self.y])
         return np.asarray(weight / np.bincount(self.y, weight)[self.y] * len(self) / 2)
 
     def splits(self) -> Iterator[tuple[int, np.ndarray]]:

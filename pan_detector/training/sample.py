@@ -4,8 +4,9 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import zip_longest
 
-from ..text.labelled import HUMAN, LabelledText
+from ..text.labelled import LabelledText
 from ..text.windows import sentence_starts
 from ..text.words import count_words, digest, first_words
 from .noise import with_slips
@@ -34,19 +35,18 @@ def in_turns(
 ) -> list[LabelledText]:
     """The order in which texts are drawn, so that a smaller sample is the start of a larger one.
 
-    Human texts come as often as machine texts, whose kinds come by their `shares`. A source's part of its kind grows
-    with the square root of its size.
+    The classes alternate, and the kinds of machine text come by their `shares`. A source's part of its kind grows with
+    the square root of its size.
     """
-    kinds, turns = {kind_of(own[0]): own for own in _grouped(texts, kind_of)}, {}
-    machines = sum(shares.get(name, 1) for name, own in kinds.items() if own[0].label != HUMAN)
-    for name, own in kinds.items():
-        sources = _grouped(own, lambda text: text.source)
-        part = 1 if own[0].label == HUMAN else shares.get(name, 1) / machines
-        part /= sum(math.sqrt(len(source)) for source in sources)
+    turns = {}
+    for kind in _grouped(texts, kind_of):
+        sources = _grouped(kind, lambda text: text.source)
+        part = shares.get(kind_of(kind[0]), 1) / sum(math.sqrt(len(source)) for source in sources)
         for source in sources:
             for turn, text in enumerate(_by_topic(source, seed)):
                 turns[text] = (turn + 0.5) / (part * math.sqrt(len(source)))
-    return sorted(turns, key=turns.__getitem__)
+    classes = _grouped(sorted(turns, key=turns.__getitem__), lambda text: text.label)
+    return [text for pair in zip_longest(*classes) for text in pair if text]
 
 
 def crop(text: LabelledText, prose: str, for_fusion: bool, preset: Preset, seed: int) -> str:

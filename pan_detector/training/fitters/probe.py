@@ -15,7 +15,7 @@ from ..rows import Rows
 from . import Fitted, Setup
 
 _UNITS, _DROPOUT = 128, 0.2
-_EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 3, 200, 32, 1e-3, 0.05
+_EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 3, 200, 32, 3e-3, 0.05
 _WINDOWS_FOR_SCALE = 500
 
 
