@@ -108,7 +108,7 @@ def works(row: Row, pin: Pin, folder: Path) -> Iterator[Work]:
 
 
 def written(source: str) -> list[Work]:
-    """The texts that come with the package. Claude wrote them in December 2026, and none reports a fact."""
+    """The texts that come with the package. Claude wrote them in December 2026, and none is checked for facts."""
     name = source.removeprefix("written-")
     row = Row(name=source, genre=catalogue().written[name], reader="text")
     lines = (Path(__file__).with_name("written") / f"{name}.txt").read_text("utf-8").splitlines()

@@ -29,6 +29,7 @@ class Finding:
     words_read: int = 0
     features: Features = field(default_factory=dict)
     passages: list[Run] = field(default_factory=list)
+    knows_no_language: bool = False  # such a model has only its threshold to go by
 
     @property
     def status(self) -> str:
@@ -40,7 +41,7 @@ class Finding:
 
     @property
     def may_accuse(self) -> bool:
-        return self.is_known_language and self.whole.words >= FEWEST_TO_ACCUSE
+        return (self.is_known_language or self.knows_no_language) and self.whole.words >= FEWEST_TO_ACCUSE
 
     @property
     def verdict(self) -> str:

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -70,7 +70,8 @@ class Model:
         head, languages = self.manifest.heads[method], (None, *self.manifest.languages)
         signals = {name: self.signals[name] for name in head.signals if name not in map(signal_of, known or ())}
         stages = head.stages[-1:] if thorough else head.stages
-        found = [Finding(own, head.threshold(fpr, own.words, thorough), own.language in languages) for own in wholes]
+        unread = partial(Finding, knows_no_language=not self.manifest.languages)
+        found = [unread(own, head.threshold(fpr, own.words, thorough), own.language in languages) for own in wholes]
         long = np.flatnonzero([whole.words >= FEWEST_WORDS for whole in wholes])
 
         def read(number: int, texts: np.ndarray) -> np.ndarray:

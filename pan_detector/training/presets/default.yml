@@ -14,7 +14,7 @@ baselines: [gltr, tfidf, ppmd, unmasking, length, dna-gpt]
 spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
 max_words: 256
 lengths: [25, 35, 50, 64, 100, 130, 130, 190, 240, 240]
-fusion_texts: 6000
+fusion_texts: 8000
 noise: 0.12
 kinds:
   base: {patterns: [base], share: 0.1}
