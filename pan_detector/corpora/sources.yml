@@ -748,6 +748,8 @@ written:
   messages: forum
   social: forum
   stories: fiction
+  abstracts: abstract
+  speeches: opinion
 
 # A datastore that holds no words draws on these and on the written texts. Their licences cover the texts themselves,
 # each genre has both classes, and together they must stay within 40 MB in 150 files.
