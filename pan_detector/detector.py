@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import __version__
 from .errors import PanDetectorError, first_line
 from .pan.combine import logit, rule
-from .results import Comparison, Document, Explanation, Score
+from .results import Comparison, Document, Explanation, Provenance, Score, of_file
 from .system import runtime
 from .system.progress import chunked
+from .text.language_names import language_name
 from .text.marks import LeftOut
 from .text.words import count_words
 
@@ -30,7 +34,7 @@ log = logging.getLogger(__name__)
 CASCADE = "cascade"
 _PLAIN = "one two three four five six seven eight nine ten"
 _LONG = 10_000  # words; these take long enough to be announced
-NO_QUOTES = "The neighbours' words are not on this machine. Run `pan-detector corpus DIR` once to see them."
+_SHORT = 100  # words
 
 
 def _strings(texts: Iterable[str]) -> list[str]:
@@ -111,8 +115,10 @@ class Detector:
         return 1 / (1 + math.exp(-(logit(p) + logit(self._prior) - logit(assumed))))
 
     def _as_score(self, found: Finding, method: str) -> Score:
-        language, known = found.whole.language, ", ".join(self._model.manifest.languages) or "none"
-        warning = f"The text seems to be in a language ({language}) that the model does not know well ({known})."
+        language, known = found.whole.language, ", ".join(map(language_name, self._model.manifest.languages))
+        name = language_name(language or "")
+        warning = f"The text seems to be in {name}, a language that the model does not know well."
+        warning += f" It knows {known}." * bool(known)
         return Score(
             p_machine=self._with_prior(found.p_machine, method) if found.words_read else found.p_machine,
             verdict=found.verdict,
@@ -160,26 +166,36 @@ class Detector:
     def _notices(self, score: Score, found: Evidence) -> Iterator[str]:
         from .signals.excerpt import FEWEST_WORDS
 
-        manifest = self._model.manifest
-        yield from score.warnings
-        yield from found.finding.whole.prose.notices
+        manifest, prose = self._model.manifest, found.finding.whole.prose
         if not score.words_read:
             yield f"A text of fewer than {FEWEST_WORDS} words gets no score."
-        elif score.words_read < score.words:
-            rests = f"The probability rests on {score.words_read} of the text's {score.words} words."
-            yield f"{rests} With --thorough it rests on all of them."
+        elif score.words < _SHORT:
+            judged = " judged" * bool(prose.unjudged_share)
+            yield f"With only {score.words} words{judged}, this text is too short to judge well."
+        yield from score.warnings
+        yield from prose.notices
         if score.disguised:
             yield "Hidden or look-alike characters were undone before scoring. They count for neither side."
+        if manifest.passages is None:
+            yield "This model judges a text only as a whole, so it cannot point to machine-written passages."
+        elif not set(manifest.passages.signals) & set(manifest.heads[self._method].signals):
+            yield f"The method {self._method} gives the verdict but does not mark the passages, so they can disagree."
+        if 0 < score.words_read < score.words:
+            yield f"The score rests on {score.words_read} of the text's {score.words} words."
+
+    def _technical_notes(self, score: Score, found: Evidence) -> Iterator[str]:
+        manifest = self._model.manifest
         if manifest.stale_thresholds:
             yield "The datastore has grown since the thresholds were set, so the verdict's error rate is unknown."
         if "exagpt" not in manifest.pipeline.signals:
             yield "This model was trained without the exagpt signal, so it has no spans to show."
-        if manifest.passages is None:
-            yield "This model cannot find passages. That needs a retrained model, with the probe signal."
         if found.p_overall != 0.5 and score.verdict == ("human" if found.p_overall > 0.5 else "machine"):
-            yield f"The spans disagree with the verdict: their mean is {found.p_overall:.2f}. Other signals decided it."
-        if {neighbour.text for span in found.spans for neighbour in span.neighbours} == {None}:
-            yield NO_QUOTES
+            yield "The mean of the spans disagrees with the verdict. Other signals decided it."
+
+    def _provenance(self, text: str) -> Provenance:
+        settings, checksum = signature(self), hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()
+        model, today = settings.pop("model"), date.today().isoformat()
+        return Provenance(date=today, release=__version__, model=model, settings=settings, text_sha256=checksum)
 
     def explain(self, text: str, *, ranks: bool = True) -> Explanation:
         """The score with its evidence. `ranks=False` leaves out `tokens`, which cost an LM pass over the whole text."""
@@ -191,12 +207,14 @@ class Detector:
         finding, score, settings = found.finding, self._as_score(found.finding, method), model.manifest.passages
         contributions = head.contributions(finding.features, finding.words_read) if finding.words_read else {}
         ranks = ranks or any(model.signals[name].shows_ranks for name in head.signals)
+        is_measured = finding.may_accuse and not model.manifest.stale_thresholds
         return Explanation(
             text=text,
             method=method,
             p_machine=score.p_machine,
             p_overall=found.p_overall,
             verdict=score.verdict,
+            status=score.status,
             language=score.language,
             threshold=self._with_prior(finding.threshold.p_machine, method),
             contributions=contributions,
@@ -205,6 +223,7 @@ class Detector:
             highlights=evidence.highlights(model, method, whole) if finding.words_read else [],
             disguises=whole.prose.disguises,
             notices=list(self._notices(score, found)),
+            technical_notes=list(self._technical_notes(score, found)),
             words=whole.words,
             baseline=logit(score.p_machine) - sum(contributions.values()),
             passages=found.passages,
@@ -212,8 +231,11 @@ class Detector:
             mixed={"machine", "human"} <= {passage.verdict for passage in found.passages},
             left_out=[LeftOut(start=start, end=end, reason=reason) for start, end, reason in whole.prose.left_out],
             unjudged_share=whole.prose.unjudged_share,
-            verdict_fpr=None if model.manifest.stale_thresholds else finding.threshold.fpr_reached,
+            verdict_fpr=finding.threshold.fpr_reached if is_measured else None,
             passage_fpr=settings.fpr_at(whole.words) if settings else None,
+            worst_genre=finding.threshold.worst_genre if is_measured else None,
+            worst_fpr=finding.threshold.worst_fpr if is_measured else None,
+            provenance=self._provenance(text),
         )
 
     def scan(self, paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> list[Document]:
@@ -240,7 +262,7 @@ def scan_row(detector: Detector, case: Case, problems: Problems) -> tuple[Docume
     if (words := count_words(text)) > _LONG:
         log.info("%s: reading %s words", case.place, f"{words:,}")
     try:
-        found = detector.explain(text, ranks=False)
+        found = of_file(detector.explain(text, ranks=False), case.sha256)
     except Exception as error:  # whatever it is, the other documents are still judged
         detector.explain(_PLAIN, ranks=False)  # if this fails too, the model is to blame, and the run ends
         problems.add(case.place, cause := f"scoring failed: {first_line(error)}")
@@ -248,6 +270,7 @@ def scan_row(detector: Detector, case: Case, problems: Problems) -> tuple[Docume
     document = Document(
         id=case.id,
         verdict=found.verdict,
+        status=found.status,
         p_machine=found.p_machine,
         machine_share=found.machine_share,
         unjudged_share=found.unjudged_share,
@@ -255,6 +278,7 @@ def scan_row(detector: Detector, case: Case, problems: Problems) -> tuple[Docume
         words=found.words,
         passages=found.passages,
         notices=found.notices,
+        provenance=found.provenance,
         text=text,
     )
     return document, found

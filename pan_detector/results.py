@@ -1,6 +1,6 @@
 """What a detector returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .text.marks import Highlight, LeftOut, Passage, Span, Token
 
@@ -43,6 +43,21 @@ class Comparison:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Provenance:
+    """What is needed to repeat a finding. `model` is the model's checksum, and `date` the day of the finding.
+
+    `text_sha256` is of the text in UTF-8. `file_sha256` is None for a text that was no file of its own.
+    """
+
+    date: str
+    release: str
+    model: str
+    settings: dict[str, str | bool | float]
+    text_sha256: str
+    file_sha256: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
     """Every `start` and `end` indexes `text`, which is as the user gave it.
 
@@ -53,6 +68,9 @@ class Explanation:
 
     `verdict_fpr` and `passage_fpr` are the measured shares of human texts that got the verdict machine, and of human
     documents of this length that got a machine passage. They are None where the model has no such measurement.
+    `worst_fpr` is `verdict_fpr` in the `worst_genre`.
+
+    `status` is as in a `Score`. `notices` are cautions for every reader, and `technical_notes` are for specialists.
     """
 
     text: str
@@ -60,6 +78,7 @@ class Explanation:
     p_machine: float
     p_overall: float
     verdict: str
+    status: str
     language: str | None
     threshold: float
     contributions: dict[str, float]
@@ -68,6 +87,7 @@ class Explanation:
     highlights: list[Highlight]
     disguises: list[tuple[int, int]]
     notices: list[str]
+    technical_notes: list[str]
     words: int
     baseline: float
     passages: list[Passage]
@@ -77,10 +97,17 @@ class Explanation:
     unjudged_share: float
     verdict_fpr: float | None
     passage_fpr: float | None
+    worst_genre: str | None
+    worst_fpr: float | None
+    provenance: Provenance
 
     @property
     def p_human(self) -> float:
         return 1 - self.p_machine
+
+
+def of_file(explanation: Explanation, sha256: str | None) -> Explanation:
+    return replace(explanation, provenance=replace(explanation.provenance, file_sha256=sha256))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +119,7 @@ class Document:
 
     id: str | int | float
     verdict: str | None = None
+    status: str | None = None
     p_machine: float | None = None
     machine_share: float | None = None
     unjudged_share: float | None = None
@@ -100,4 +128,5 @@ class Document:
     passages: list[Passage] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     problem: str | None = None
+    provenance: Provenance | None = None
     text: str | None = field(default=None, repr=False)

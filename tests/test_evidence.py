@@ -168,7 +168,7 @@ def test_a_pair_stands_side_by_side_and_prints_one_after_the_other(page, mixed):
         ("hhmhh", {"verdict": "machine"}, ["about 2 in 100", "about 4 in 1,000"]),
         ("hhuhh", {"verdict": "machine"}, ["though no one passage does", "about 4 in 1,000 human-written texts"]),
         ("hhuhh", {"verdict": "human"}, ["reads as human-written, with one passage in doubt.", "not proof"]),
-        ("hhhhh", {"words": 40}, ["It is unclear", "With only 40 words, this text is too short to judge well."]),
+        ("hhhhh", {}, ["It is unclear"]),
         ("hhhhh", {"unjudged_share": 0.35}, ["About a third of this text was not judged", "neither clears the author"]),
         ("hhmhh", {"unjudged_share": 0.35}, ["About a quarter of the judged text reads as machine-written"]),
         ("hhhhh", {"notices": ["It seems to be Welsh."]}, ["It seems to be Welsh."]),
@@ -189,7 +189,7 @@ def test_a_format_1_model_says_what_it_cannot_do(tmp_path):
     e = Detector.load(unpack_tiny(tmp_path)).explain(ESSAY * 3, ranks=False)
     found = finding(e)
     assert "cannot point to machine-written passages" in found.cautions[-2]
-    assert re.fullmatch(r"The finding rests on \d+ of the text's \d+ words.", found.cautions[-1])
+    assert re.fullmatch(r"The score rests on \d+ of the text's \d+ words.", found.cautions[-1])
     assert "had a passage" not in found.reliability
     assert 'data-s="0"' in evidence_page({"old": e})
 
@@ -244,12 +244,10 @@ def test_a_text_of_which_much_was_not_judged_is_not_cleared(tiny_model):
 def test_quotes_appear_once_the_corpus_is_there(detector, tmp_path, monkeypatch):
     monkeypatch.setenv("PAN_DETECTOR_CACHE", str(tmp_path))
     without = detector.explain(FORMAL, ranks=False)
-    assert any("pan-detector corpus" in notice for notice in without.notices)
     assert {neighbour.text for span in without.spans for neighbour in span.neighbours} == {None}
     ids = {passage.digest for passage in detector._model.signals["exagpt"].store.texts}
     remember(write_lines(tmp_path / "corpus.jsonl", [{"id": name, "text": "quoted " * 900} for name in ids]))
     with_quotes = detector.explain(FORMAL[:40], ranks=False)
-    assert not any("pan-detector corpus" in notice for notice in with_quotes.notices)
     assert any("quoted" in (n.text or "") for span in with_quotes.spans for n in span.neighbours)
 
 

@@ -107,7 +107,7 @@ def test_a_disguise_is_reported_and_changes_little(detector, attack):
 def test_an_unknown_language_gets_an_answer_and_a_warning(detector):
     german = "Am Wochenende sind wir mit den Kindern an den See gefahren, obwohl es schon ziemlich kalt geworden war."
     foreign, english = detector.score([german, FORMAL])
-    assert "(de)" in foreign.warnings[0]
+    assert "in German," in foreign.warnings[0]
     assert foreign.p_machine != 0.5
     assert not english.warnings
 

@@ -157,7 +157,7 @@ def test_extending_marks_the_thresholds(tiny_model, cli, tmp_path):
     cli("extend", new, "--model", tiny_model, "--out", tmp_path / "model")
     explanation = Detector.load(tmp_path / "model").explain(FORMAL, ranks=False)
     assert {span.neighbours[0].model for span in explanation.spans} == {"new-llm"}
-    assert any("since the thresholds were set" in notice for notice in explanation.notices)
+    assert any("since the thresholds were set" in notice for notice in explanation.technical_notes)
     assert "nothing to add" in cli("extend", new, "--model", tmp_path / "model", "--out", tmp_path / "b", status=2).err
 
 

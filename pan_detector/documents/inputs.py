@@ -1,5 +1,6 @@
 """What a scan goes through: files, folders with their subfolders, .zip archives, or one dataset of single texts."""
 
+import hashlib
 import logging
 import os
 import re
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from ..errors import PanDetectorError
 from ..files import source
+from ..files.checksums import sha256
 from ..files.ledger import LEDGER
 from ..files.names import common_folder, name_below
 from ..files.problems import Problems
@@ -141,7 +143,9 @@ class Inputs:
             cause = "this type of file is no document; if it is a dataset, scan it by itself"
         else:
             try:
-                return Case(name, (read(path, self._archives.get(path)),), str(path), {})
+                text = read(path, archive := self._archives.get(path))
+                checksum = hashlib.sha256(archive.read(path)).hexdigest() if archive else sha256(path)
+                return Case(name, (text,), str(path), {}, sha256=checksum)
             except PanDetectorError as error:
                 cause = str(error).removeprefix(f"{path}: ")
         self.problems.add(str(path), cause)

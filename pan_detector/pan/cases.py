@@ -37,6 +37,7 @@ class Case:
     place: str
     fields: dict[str, Any]
     problem: str | None = None
+    sha256: str | None = None  # of the file, where the case is a whole one
 
 
 class Dataset:

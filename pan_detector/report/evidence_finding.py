@@ -1,14 +1,10 @@
 """An explanation in plain sentences, for a reader who knows no statistics."""
 
-import re
 from dataclasses import dataclass
 
 from ..results import Explanation
 from ..text.normalise import MUCH_UNJUDGED
 
-_SHORT = 100  # words
-_JARGON = re.compile("span|signal|datastore|neighbour|probability")  # a notice without these is for every reader
-_READ_IN_PART = re.compile(r"rests on \d+ of the text's \d+ words")
 _SHARES = {
     0.02: "A small part",
     1 / 10: "About a tenth",
@@ -110,21 +106,13 @@ def _headline(e: Explanation, marked: int) -> str:
 def finding(e: Explanation) -> Finding:
     marked = sum(passage.verdict == "machine" for passage in e.passages)
     kind, is_scored = "machine" if marked else e.verdict, bool(e.contributions)
-    cautions = [notice for notice in e.notices if not _JARGON.search(notice)]
-    if is_scored and e.words < _SHORT:
-        cautions.insert(
-            0, f"With only {e.words} words{' judged' * bool(e.unjudged_share)}, this text is too short to judge well."
-        )
-    if is_scored and not e.passages:
-        cautions.append("This model judges a text only as a whole, so it cannot point to machine-written passages.")
-        cautions += [f"The finding {found}." for found in _READ_IN_PART.findall(" ".join(e.notices))]
     return Finding(
         kind=kind,
         headline=_headline(e, marked),
-        cautions=cautions,
+        cautions=e.notices,
         reliability=_reliability(e, marked) if is_scored else "",
         advice=_ADVICE_ON_THE_REST if kind != "machine" and e.unjudged_share >= MUCH_UNJUDGED else _ADVICE[kind],
-        technical=[notice for notice in e.notices if _JARGON.search(notice)],
+        technical=e.technical_notes,
     )
 
 

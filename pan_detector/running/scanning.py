@@ -1,4 +1,4 @@
-"""Scanning into a folder. A document is judged again only if its text or the settings have changed."""
+"""Scanning into a folder. A document is judged again only if it or the settings have changed."""
 
 import json
 import logging
@@ -57,7 +57,7 @@ def _row(case: Case, inputs: Inputs, detector: Detector, page: Page, folder: Pat
     name = _file_name(case.id)
     note, page_file, text_file = folder / _DONE / name, f"{PAGES}/{name}.html", f"{TEXTS}/{name}.txt"
     files = [folder / page_file] if inputs.dataset else [folder / page_file, folder / text_file]
-    state = run | {"text": digest(json.dumps(case.texts))}
+    state = run | {"text": digest(json.dumps(case.texts)), "file": case.sha256}
     if (row := recall(note, state, "row")) and all(file.is_file() for file in files):
         return row, True
     note.unlink(missing_ok=True)
