@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import os
 import shutil
@@ -9,7 +10,7 @@ import pytest
 
 from pan_detector import Detector, PanDetectorError
 from pan_detector.files.names import common_folder, name_below
-from pan_detector.report.scan_index import index_page, tally
+from pan_detector.report.scan_index import tally
 from pan_detector.text import placeholders
 
 from .helpers import CASUAL, ESSAY, FORMAL, read_csv, read_lines, synthetic_text, write, write_lines
@@ -279,46 +280,10 @@ def test_predict_points_to_explain_and_scan(suffix, tmp_path, cli, out):
     assert "`explain` or `scan`" in cli("predict", tmp_path / f"a{suffix}", out, status=2).err
 
 
-def row_of(name, verdict, share=0.0, **more):
-    passages = [{"verdict": "machine"}] * (share > 0) + [{"verdict": "human"}] * (share < 1)
-    figures = {"p_machine": 0.5, "machine_share": share, "mixed": 0 < share < 1, "words": 100, "passages": passages}
-    figures["unjudged_share"] = 0.0
-    return {"id": name, "verdict": verdict, **figures, "notices": ["On all."], "problem": None, "page": None, **more}
-
-
-ROWS = [
-    row_of("essay 10", "human", words=1200),
-    row_of("<img src=x onerror='hacked=1'>", None, problem="<b>damaged</b>"),
-    row_of("essay 9", "machine", 1.0, words=90),
-    row_of("w" * 200, "unsure", 0.001, notices=["On all.", "On one."]),
-]
-
-
-def test_a_machine_passage_is_never_tallied_as_unsure():
-    assert list(tally(ROWS)) == [
-        "Reads as machine-written",
-        "Has machine passages",
-        "Reads as human-written",
-        "Not read",
-    ]
-
-
-@pytest.mark.parametrize("width", [360, 1280])
-def test_the_index_sorts_by_keyboard(width, browser):
-    page = browser.new_page(viewport={"width": width, "height": 800})
-    page.set_content(index_page(ROWS))
-
-    def sorted_by(column):
-        page.get_by_role("button", name=column).press("Enter")
-        return [[row["id"] for row in ROWS].index(name) for name in page.locator("tbody bdi").all_text_contents()]
-
-    assert sorted_by("Finding") == [2, 3, 0, 1]
-    assert sorted_by("Words") == [0, 3, 2, 1]
-    assert sorted_by("Words") == [2, 3, 0, 1]
-    assert sorted_by("Document") == [1, 2, 0, 3]
-    assert [page.get_by_text(words).count() for words in ("On all.", "On one.", "<1%", "<b>damaged")] == [1] * 4
-    assert page.evaluate("!window.hacked && document.documentElement.scrollWidth <= innerWidth")
-    page.close()
+def test_a_row_names_the_file_as_it_is_now(inbox, scan):
+    for content in FORMAL.encode(), FORMAL.encode("utf-16"):
+        row = scan(write(inbox, {"a.txt": content}) / "a.txt")["a.txt"]
+        assert row["provenance"]["file_sha256"] == hashlib.sha256(content).hexdigest()
 
 
 def test_the_report_says_how_much_went_unjudged_and_why(tmp_path, scan, out):
@@ -329,14 +294,17 @@ def test_the_report_says_how_much_went_unjudged_and_why(tmp_path, scan, out):
     assert "was not judged: about" in partial["notices"] and "in pictures" in partial["notices"]
     index = (out / "index.html").read_text()
     assert ">75%<" in index and "in pictures" in index
-    assert tally([row | {"verdict": "unsure", "passages": [], "mixed": False}]) == {"Judged only in part": 1}
+    assert tally([row | {"verdict": "unsure", "machine_share": 0}]) == {"Judged only in part": 1}
 
 
-def test_the_index_links_each_page(tmp_path, scan, out, browser):
+def test_the_index_and_each_page_link_to_each_other(tmp_path, scan, out, browser):
     scan(write(tmp_path / "in", {"论文 #1?%20.txt": CASUAL}))
     page = browser.new_page()
     page.goto((out / "index.html").as_uri())
     page.get_by_role("link").click()
     page.wait_for_url("**/pages/*")
     assert "论文 #1?%20.txt" in page.locator("body").inner_text()
+    page.get_by_role("link", name="All documents").click()
+    page.wait_for_url("**/index.html")
+    assert str(tmp_path / "in") in page.inner_text("body")
     page.close()

@@ -7,26 +7,30 @@ from typer import Argument, Option
 
 from ..errors import PanDetectorError
 from ..files.problems import Problems
-from ..results import Explanation
+from ..results import Explanation, of_file
 from . import options as o
 
 
-def _texts(path: Path, case_id: str | None, text_key: str | None, problems: Problems) -> dict[str, str]:
-    """By title. A file with a dataset's suffix is a dataset; anything else is one text, unless --id is given."""
+def _texts(
+    path: Path, case_id: str | None, text_key: str | None, problems: Problems
+) -> tuple[dict[str, str], str | None]:
+    """By title, with the SHA-256 of a file that is one text. It is that unless it has a dataset's suffix or an --id."""
     from .. import documents
+    from ..files.checksums import sha256
     from ..files.source import SUFFIXES
     from ..pan.cases import Dataset
     from ..pan.layout import Keys
 
     if case_id is None and not path.is_dir() and not path.name.lower().endswith(SUFFIXES):
-        return {"<stdin>" if str(path) == "-" else path.name: documents.read_any(path)}
+        text, is_piped = documents.read_any(path), str(path) == "-"
+        return {"<stdin>" if is_piped else path.name: text}, None if is_piped or not path.is_file() else sha256(path)
     dataset = Dataset(path, problems, Keys(text_key))
     if case_id is None and len(dataset) > 1:
         raise PanDetectorError(f"{path} holds {len(dataset)} cases; choose one, as in --id {dataset.ids()[0]}")
     case = next((case for case in dataset if case_id in (None, str(case.id))), None)
     if case is None or case.problem:
         raise PanDetectorError(f"{path}: no usable case has the id {case_id!r}")
-    return {f"{case.id}: {key}": text for key, text in zip(dataset.layout.texts, case.texts, strict=False)}
+    return {f"{case.id}: {key}": text for key, text in zip(dataset.layout.texts, case.texts, strict=False)}, None
 
 
 def _as_json(explanation: Explanation) -> dict[str, Any]:
@@ -55,7 +59,7 @@ def explain(
     from ..documents.inputs import is_own_page
     from ..files.writing import holds_anything, prepare_outputs, write_text
     from ..pan.combine import rule
-    from ..report.evidence_finding import pair_finding
+    from ..report.evidence_finding import pair_finding, probability
     from ..report.evidence_page import evidence_page
     from ..report.evidence_text import print_explanation
 
@@ -63,13 +67,14 @@ def explain(
     if html and holds_anything(html) and not is_own_page(html):
         raise PanDetectorError(f"--html {html}: this file is no earlier page, and would be replaced; name a new one")
     problems = Problems()
-    texts = _texts(file, case_id, text_key, problems)
+    texts, checksum = _texts(file, case_id, text_key, problems)
     prior = prior if len(texts) == 1 else None  # a pair has one text of each kind
     prepare_outputs([file], [html] if html else [])
     detector = Detector.load(
         model, method=method, device=device, precision=precision, raw=raw, thorough=thorough, machine_prior=prior
     )
-    explained = {title: detector.explain(text, ranks=as_json or bool(html)) for title, text in texts.items()}
+    ranks = as_json or bool(html)
+    explained = {title: of_file(detector.explain(text, ranks=ranks), checksum) for title, text in texts.items()}
     first, *others = explained.values()
     p_text2_human = answer(first.p_machine, others[0].p_machine) if others else None
     if html:
@@ -82,5 +87,5 @@ def explain(
             print_explanation(explanation, title)
         if p_text2_human is not None:
             print(pair_finding(p_text2_human))
-            print(f"P(text2 is the human one) = {p_text2_human:.3f}")
+            print(f"P(text2 is the human one) = {probability(p_text2_human)}")
     o.finish(problems)

@@ -1,4 +1,5 @@
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -41,9 +42,9 @@ def scan(
     detector = Detector.load(
         model, method=method, device=device, precision=precision, raw=raw, thorough=thorough, machine_prior=prior
     )
-    with scanned(inputs, detector, evidence_page, outdir) as rows:
+    with scanned(inputs, detector, partial(evidence_page, index=f"../{INDEX}"), outdir) as rows:
         scan_index.write_table(outdir / TABLE, read_answers(rows))
-        write_text(outdir / INDEX, scan_index.index_page(read_answers(rows)))
+        write_text(outdir / INDEX, scan_index.index_page(read_answers(rows), inputs.name))
         for finding, count in scan_index.tally(read_answers(rows)).items():
             log.info("%s: %d", finding, count)
     log.info("Open %s", outdir / INDEX)

@@ -108,6 +108,7 @@ class Inputs:
         root = common_folder(
             [Path(os.path.abspath(path if _is_like_a_folder(path) else path.parent)) for path in paths]
         )
+        self.name = self.dataset.source.name if self.dataset else str(root or ", ".join(map(str, paths)))
         names = (name_below(root, Path(os.path.abspath(file))).as_posix() for file in self.files)
         self._by_id = dict(
             zip((os.fsencode(n).decode("utf-8", "backslashreplace") for n in names), self.files, strict=True)

@@ -1,54 +1,65 @@
-"""An explanation in plain sentences, for a reader who knows no statistics."""
+"""A finding in plain sentences, for a reader who knows no statistics. The finding itself is the model's."""
 
 from dataclasses import dataclass
 
-from ..results import Explanation
+from ..results import Explanation, Provenance
 from ..text.normalise import MUCH_UNJUDGED
 
-_SHARES = {
-    0.02: "A small part",
-    1 / 10: "About a tenth",
-    1 / 5: "About a fifth",
-    1 / 4: "About a quarter",
-    1 / 3: "About a third",
-    1 / 2: "About half",
-    2 / 3: "About two thirds",
-    3 / 4: "About three quarters",
-    0.85: "Most",
-    0.95: "Nearly all",
+# The strongest first.
+KINDS = {
+    "machine": "Reads as machine-written",
+    "passages": "Has machine passages",
+    "unjudged": "Judged only in part",
+    "unsure": "Unsure",
+    "short": "Too short to judge",
+    "human": "Reads as human-written",
 }
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _UNFAMILIAR = "Formal or polished writing of a kind that the detector has not seen is flagged more often."
+_LOOK_CLOSER = (
+    "This finding is a reason to look closer, and is never proof. Read the text yourself, compare it with the "
+    "author's other writing, and ask about drafts and sources. Do not act against a person on this finding alone."
+)
+_NOT_AGAINST = (
+    "Do not hold this result against the author. If the question matters, check a longer piece of their "
+    "writing, or ask about drafts and sources."
+)
 _ADVICE = {
-    "machine": (
-        "This finding is a reason to look closer, and is never proof. Read the text yourself, compare it with the "
-        "author's other writing, and ask about drafts and sources. Do not act against a person on this finding alone."
+    "machine": _LOOK_CLOSER,
+    "passages": _LOOK_CLOSER,
+    "unjudged": (
+        "This result neither clears the author nor counts against them. Read the parts that were not judged. If they "
+        "are meant as the author's own words, check them by themselves, as plain text."
     ),
-    "unsure": (
-        "Do not hold this result against the author. If the question matters, check a longer piece of their "
-        "writing, or ask about drafts and sources."
-    ),
+    "unsure": _NOT_AGAINST,
+    "short": _NOT_AGAINST,
     "human": (
         "Nothing here calls for action. It is not proof of a human author, though: machine text that was edited or "
         "reworded often passes as human."
     ),
 }
-_ADVICE_ON_THE_REST = (
-    "This result neither clears the author nor counts against them. Read the parts that were not judged. If they are "
-    "meant as the author's own words, check them by themselves, as plain text."
-)
 
 
 @dataclass(frozen=True)
-class Finding:
-    """`kind` is machine, unsure or human. `technical` are the notices that only a specialist can use."""
+class Wording:
+    """`kind` is a key of KINDS, and `figures` are by their names."""
 
     kind: str
     headline: str
-    cautions: list[str]
+    figures: dict[str, str]
     reliability: str
     advice: str
-    technical: list[str]
+
+
+def kind_of(verdict: str, status: str, machine_share: float, unjudged_share: float) -> str:
+    """The verdict, and for `unsure` its reason."""
+    if verdict != "unsure":
+        return verdict
+    if machine_share:
+        return "passages"
+    if unjudged_share >= MUCH_UNJUDGED:
+        return "unjudged"
+    return "short" if status == "too_short" else "unsure"
 
 
 def probability(p: float) -> str:
@@ -56,64 +67,76 @@ def probability(p: float) -> str:
     return f"{min(max(p, 0.001), 0.999):.3f}"
 
 
-def _passages(count: int) -> str:
-    return f"{_NUMBERS[count] if count < len(_NUMBERS) else count} passage{'s' * (count != 1)}"
+def percent(share: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
-def _how_often(rate: float | None, texts: str, outcome: str) -> str:
-    if rate is None:
-        return f"It has not been measured for this model how many human-written {texts} {outcome}."
-    if not rate:
-        return f"In tests, none of the human-written {texts} {outcome}, but it can happen."
+def _passages(e: Explanation, verdict: str) -> str:
+    count = sum(passage.verdict == verdict for passage in e.passages)
+    return f"{_NUMBERS[count] if count < len(_NUMBERS) else count} passage{'s' * (count != 1)}" if count else ""
+
+
+def _headline(e: Explanation, kind: str) -> str:
+    text = "the judged text" if e.unjudged_share >= MUCH_UNJUDGED else "this text"
+    share, marked, doubted = percent(e.machine_share), _passages(e, "machine"), _passages(e, "unsure")
+    extent = " throughout" if e.machine_share == 1 else f", with {share} of it marked" * bool(marked)
+    return {
+        "machine": f"{text.capitalize()} reads as machine-written{extent}.",
+        "passages": f"{share} of {text} reads as machine-written: {marked}.",
+        "unjudged": f"{percent(e.unjudged_share)} of this text was not judged, so it is unclear who wrote it.",
+        "unsure": "It is unclear whether a person or a machine wrote this text.",
+        "short": "This text is too short to judge.",
+        "human": f"This text reads as human-written{f', with {doubted} in doubt' * bool(doubted)}.",
+    }[kind]
+
+
+def _rate(rate: float) -> str:
     out_of = 100 if rate >= 0.0095 else 1000
-    count = f"about {round(rate * out_of)}" if round(rate * out_of) else "fewer than 1"
-    return f"In tests, {count} in {out_of:,} human-written {texts} {outcome}."
+    return f"{f'about {count}' if (count := round(rate * out_of)) else 'fewer than 1'} in {out_of:,}"
 
 
-def _reliability(e: Explanation, marked: int) -> str:
-    whole = _how_often(e.verdict_fpr, "texts", "were wrongly called machine-written")
-    parts = _how_often(e.passage_fpr, "documents", "had a passage wrongly marked")
-    if marked and e.verdict == "machine":
-        return f"{parts} The text also reads as machine-written when taken whole. {whole} {_UNFAMILIAR}"
-    if marked or e.verdict == "machine":
-        return f"{parts if marked else whole} {_UNFAMILIAR}"
-    return f"The detector is set to avoid false alarms, so it misses some machine writing. {whole}"
+def _how_often(rate: float | None, what: str) -> str:
+    if rate is None:
+        return f"For this model and a text like this one, it has not been measured how many human-written {what}."
+    if not rate:
+        return f"In tests, none of the human-written {what}, but it can happen."
+    return f"In tests, {_rate(rate)} human-written {what}."
 
 
-def _in_words(share: float) -> str:
-    return _SHARES[min(_SHARES, key=lambda near: abs(near - share))]
+def _reliability(e: Explanation, kind: str) -> str:
+    """One error rate: that of the marks where they are the finding, and otherwise that of the verdict."""
+    if kind == "passages":
+        return f"{_how_often(e.passage_fpr, 'documents had a passage wrongly marked')} {_UNFAMILIAR}"
+    rate = _how_often(e.verdict_fpr, "texts were wrongly called machine-written")
+    if e.worst_genre and e.worst_fpr:
+        rate += f" In the genre that fared worst ({e.worst_genre}), it was {_rate(e.worst_fpr)}."
+    if kind == "machine":
+        return f"{rate} {_UNFAMILIAR}"
+    return f"The detector is set to avoid false alarms, so it misses some machine writing. {rate}"
 
 
-def _headline(e: Explanation, marked: int) -> str:
-    is_partial = e.unjudged_share >= MUCH_UNJUDGED
-    text = "the judged text" if is_partial else "this text"
-    if marked:
-        if len(e.passages) == 1:
-            return f"{text.capitalize()} reads as machine-written throughout."
-        return f"{_in_words(e.machine_share)} of {text} reads as machine-written: {_passages(marked)}."
-    if e.verdict == "machine":
-        return f"Taken whole, {text} reads as machine-written{', though no one passage does' * bool(e.passages)}."
-    if is_partial:
-        return f"{_in_words(e.unjudged_share)} of this text was not judged, so it is unclear who wrote it."
-    if not e.contributions:
-        return "This text is too short to judge."
-    if e.verdict == "human":
-        unsure = sum(passage.verdict == "unsure" for passage in e.passages)
-        return f"This text reads as human-written{f', with {_passages(unsure)} in doubt' * bool(unsure)}."
-    return "It is unclear whether a person or a machine wrote this text."
+def wording(e: Explanation) -> Wording:
+    kind, is_scored = kind_of(e.verdict, e.status, e.machine_share, e.unjudged_share), e.status != "too_short"
+    figures = {
+        **({"Marked as machine-written": percent(e.machine_share)} if e.passages else {}),
+        "Verdict on the whole": e.verdict,
+        "Probability of a machine": probability(e.p_machine),
+    }
+    reliability = _reliability(e, kind) * is_scored
+    return Wording(kind, _headline(e, kind), figures if is_scored else {}, reliability, _ADVICE[kind])
 
 
-def finding(e: Explanation) -> Finding:
-    marked = sum(passage.verdict == "machine" for passage in e.passages)
-    kind, is_scored = "machine" if marked else e.verdict, bool(e.contributions)
-    return Finding(
-        kind=kind,
-        headline=_headline(e, marked),
-        cautions=e.notices,
-        reliability=_reliability(e, marked) if is_scored else "",
-        advice=_ADVICE_ON_THE_REST if kind != "machine" and e.unjudged_share >= MUCH_UNJUDGED else _ADVICE[kind],
-        technical=e.technical_notes,
-    )
+def record(p: Provenance) -> dict[str, str]:
+    """What an appeal needs, by name."""
+    settings = (f"{key} {('no', 'yes')[own] if isinstance(own, bool) else own}" for key, own in p.settings.items())
+    return {
+        "Date": p.date,
+        "Release": f"pan-detector {p.release}",
+        "Model's checksum": p.model,
+        "Settings": ", ".join(settings).replace("_", " "),
+        f"SHA-256 of the {'file' if p.file_sha256 else 'text'}": p.file_sha256 or p.text_sha256,
+    }
 
 
 def pair_finding(p_text2_human: float) -> str:

@@ -1,9 +1,12 @@
 """An explanation on the terminal."""
 
+from collections.abc import Iterator
+
 from rich.text import Text
 
 from ..results import Explanation
-from .evidence_finding import finding, probability
+from .evidence_finding import probability, record, wording
+from .evidence_phrases import origin, phrases
 from .evidence_pieces import OWN_EVIDENCE, UNLABELLED, highlights, in_whole_words, pieces, ranks
 from .terminal import console, safe
 
@@ -40,23 +43,41 @@ def _marked(e: Explanation) -> Text:
     return text
 
 
-def print_explanation(explanation: Explanation, title: str) -> None:
-    e, out, found = explanation, console(), finding(explanation)
+def _leads(e: Explanation) -> Iterator[str]:
+    shown = phrases(e)
+    if shown.leads:
+        yield f"{shown.tally} These weigh most:"
+        for lead in shown.leads:
+            yield f'- "{lead.text}": {lead.votes}'
+            if n := lead.quoted:
+                yield f'  "...{n.before}{n.text}{n.after}..." {"; ".join(filter(None, origin(n)))}'
+        yield shown.unquoted
+
+
+def print_explanation(e: Explanation, title: str) -> None:
+    out, said = console(), wording(e)
     pushes = ", ".join(f"{name} {push:+.1f}" for name, push in {"baseline": e.baseline, **e.contributions}.items())
+    figures = " ".join(f"{name}: {value}." for name, value in said.figures.items())
     specialists = [
-        f"For specialists: P(machine) = {probability(e.p_machine)}. "
-        f"Threshold for 1% false positives: {probability(e.threshold)}. P_overall: {e.p_overall:.2f}.",
-        *([f"Log-odds towards machine: {pushes}."] if e.contributions else []),
-        *found.technical,
-        *([OWN_EVIDENCE[e.method]] if e.method in OWN_EVIDENCE and out.color_system else []),
+        f"For specialists: the verdict machine needs {probability(e.threshold)}. "
+        f"P_overall: {probability(e.p_overall)}.",
+        f"Log-odds towards machine: {pushes}." if e.contributions else "",
+        *e.technical_notes,
+        OWN_EVIDENCE.get(e.method, "") if out.color_system else "",
     ]
-    blocks = (
-        Text("\n").join([Text(f"{safe(title)}: {found.headline}", "bold"), *map(Text, found.cautions)]),
-        Text(found.reliability),
-        Text(found.advice),
+
+    def lines(*found: str, style: str = "") -> Text:
+        return Text("\n".join(map(safe, filter(None, found))), style)
+
+    parts = (
+        Text("\n").join([lines(f"{title}: {said.headline}", style="bold"), lines(figures, *e.notices)]),
+        lines(said.reliability),
+        lines(said.advice),
         _marked(e),
-        Text("\n".join(specialists), "dim"),
+        lines(*_leads(e)),
+        lines(*specialists, style="dim"),
+        lines(*(f"{name}: {value}" for name, value in record(e.provenance).items()), style="dim"),
     )
-    for block in filter(None, blocks):
-        out.print(block, soft_wrap=True)
+    for part in filter(None, parts):
+        out.print(part, soft_wrap=True)
         out.print()

@@ -2,55 +2,76 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from ..text.normalise import MUCH_UNJUDGED
+from ..results import Provenance
+from .evidence_finding import KINDS, kind_of, percent, probability, record
 from .spreadsheet import Cell, write_csv
 from .templating import render
 
-# In the order in which a reader should look at them.
-FINDINGS = {
-    "machine": "Reads as machine-written",
-    "passages": "Has machine passages",
-    "unjudged": "Judged only in part",
-    "unsure": "Unsure",
-    "human": "Reads as human-written",
-    "problem": "Not read",
-}
+Row = Mapping[str, Any]
+FINDINGS = KINDS | {"problem": "Not read"}
 _FIGURES = "p_machine", "machine_share", "mixed", "words", "machine_passages"
-_COLUMNS = "id", "verdict", *_FIGURES, "notices", "problem", "page", "unjudged_share"
+_PROVENANCE = "date", "release", "model", "settings", "text_sha256", "file_sha256"
+_COLUMNS = "id", "verdict", *_FIGURES, "notices", "problem", "page", "unjudged_share", *_PROVENANCE
 
 
-def _machine_passages(row: Mapping[str, Any]) -> int | None:
-    return None if row["problem"] else sum(passage["verdict"] == "machine" for passage in row["passages"])
+def row_kind(row: Row) -> str:
+    if row["problem"]:
+        return "problem"
+    return kind_of(row["verdict"], row["status"], row["machine_share"], row["unjudged_share"])
 
 
-def _finding(row: Mapping[str, Any]) -> str:
-    is_in_part = row["mixed"] or (row["verdict"] != "machine" and _machine_passages(row))
-    if not is_in_part and row["verdict"] == "unsure" and row["unjudged_share"] >= MUCH_UNJUDGED:
-        return "unjudged"
-    return "passages" if is_in_part else row["verdict"] or "problem"
+def _record(row: Row) -> dict[str, str]:
+    return {} if row["problem"] else record(Provenance(**row["provenance"]))
 
 
-def tally(rows: Iterable[Mapping[str, Any]]) -> dict[str, int]:
+def tally(rows: Iterable[Row]) -> dict[str, int]:
     """How many documents have each finding."""
-    counts = Counter(map(_finding, rows))
-    return {words: counts[finding] for finding, words in FINDINGS.items() if counts[finding]}
+    counts = Counter(map(row_kind, rows))
+    return {words: counts[kind] for kind, words in FINDINGS.items() if counts[kind]}
 
 
-def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    def cells(row: Mapping[str, Any]) -> list[Cell]:
-        own = {**row, "machine_passages": _machine_passages(row), "notices": " ".join(row["notices"])}
-        values = (own[name] for name in _COLUMNS)
-        return [round(value, 4) if isinstance(value, float) else value for value in values]
+def _cells(row: Row) -> list[Cell]:
+    own = {**row, "notices": " ".join(row["notices"])}
+    if not row["problem"]:
+        own |= row["provenance"] | {
+            "p_machine": min(max(row["p_machine"], 0.0001), 0.9999),
+            "machine_passages": sum(passage["verdict"] == "machine" for passage in row["passages"]),
+            "settings": _record(row)["Settings"],
+        }
+    return [round(value, 4) if isinstance(value, float) else value for value in map(own.get, _COLUMNS)]
 
-    write_csv(path, _COLUMNS, map(cells, rows))
+
+def write_table(path: Path, rows: Iterable[Row]) -> None:
+    write_csv(path, _COLUMNS, map(_cells, rows))
 
 
-def index_page(rows: Iterable[Mapping[str, Any]]) -> str:
-    """A notice that every judged document has stands once, above the table."""
-    views = [{**row, "finding": _finding(row), "passages": _machine_passages(row)} for row in rows]
-    judged = [view["notices"] for view in views if not view["problem"]]
-    common = [notice for notice in judged[0] if all(notice in own for own in judged)] if judged else []
-    return render("scan.html", rows=views, findings=FINDINGS, common=common)
+def _strength(view: Row) -> tuple[int, float, float]:
+    return list(FINDINGS).index(view["kind"]), -(view["machine_share"] or 0), -(view["p_machine"] or 0)
+
+
+def index_page(rows: Iterable[Row], scanned: str) -> str:
+    """The strongest findings come first. `scanned` names the folder."""
+    views = sorted(
+        ({**row, "passages": None, "kind": row_kind(row), "record": _record(row)} for row in rows), key=_strength
+    )
+    judged = [view for view in views if not view["problem"]]
+    # What holds for all of several documents stands once, outside the table.
+    common = (
+        [said for said in judged[0]["notices"] if all(said in own["notices"] for own in judged)] if judged[1:] else []
+    )
+    shared = {name: judged[0]["record"][name] for name in ("Release", "Model's checksum", "Settings") if judged}
+    return render(
+        "scan.html",
+        rows=views,
+        findings=FINDINGS,
+        common=common,
+        shared=shared,
+        scanned=scanned,
+        today=date.today().isoformat(),
+        percent=percent,
+        probability=probability,
+    )

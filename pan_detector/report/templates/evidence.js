@@ -2,10 +2,17 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+// The phrase at a click, or next to it: some words belong to none.
+function nearest(run, { clientX: x, clientY: y }) {
+  const away = (box) => Math.max(box.left - x, x - box.right, 0) + 20 * Math.max(box.top - y, y - box.bottom, 0);
+  const parts = [...run.querySelectorAll("[data-s]")].map((part) => [Math.min(...[...part.getClientRects()].map(away)), part]);
+  return parts.sort(([a], [b]) => a - b)[0]?.[1];
+}
+
 let closeOpenPanel = () => {};
 
-for (const article of document.querySelectorAll("article")) {
-  // A span is [machine votes, votes, ...neighbours], and a neighbour [origin, similarity, before, text, after].
+function enliven(article) {
+  // A span is [machine votes, votes, ...neighbours], and a neighbour [origin, before, text, after].
   const { spans, origins } = JSON.parse(article.querySelector("script").textContent);
   const all = (selector) => [...article.querySelectorAll(selector)];
   const panel = article.querySelector("aside");
@@ -15,15 +22,11 @@ for (const article of document.querySelectorAll("article")) {
   let chosen;
   let lastPassage = -1;
 
-  function row([origin, similarity, before, text, after]) {
-    const [label, source, model] = origins[origin];
-    const item = element("li", "");
-    const details = [label === "machine" && model, source, `similarity\u00a0${similarity.toFixed(2)}`].filter(Boolean);
-    item.append(element("span", label === "machine" ? "A machine" : "A person", `by-${label}`));
-    item.append(element("span", ` · ${details.join(" · ")}`, "quiet"));
-    if (text !== undefined) {
-      item.appendChild(element("bdi", "")).append("…" + before, element("b", text), after + "…");
-    }
+  function row([origin, before, text, after]) {
+    const [label, author, source] = origins[origin];
+    const [item, quoted] = [element("li", ""), element("bdi", "", "quoted")];
+    quoted.append("…" + before, element("b", text), after + "…");
+    item.append(quoted, element("span", author, `by-${label}`), " ", element("span", source, "source"));
     return item;
   }
 
@@ -37,10 +40,6 @@ for (const article of document.querySelectorAll("article")) {
     say(".votes", votes
       ? `Of the ${votes} most similar phrases, machines wrote ${machines} and people ${votes - machines}.`
       : "There is no similar wording to show.");
-    say(".more", [
-      neighbours.length < votes && `To keep this long page small, it lists ${neighbours.length || "none"} of them.`,
-      neighbours.some((neighbour) => neighbour.length < 3) && "Their words were not installed where this page was made.",
-    ].filter(Boolean).join(" "));
     panel.querySelector("ol").replaceChildren(...neighbours.map(row));
     panel.scrollTop = 0;
     const { top, bottom } = (parts[0] ?? runs[0]).getBoundingClientRect();
@@ -76,11 +75,14 @@ for (const article of document.querySelectorAll("article")) {
     panel.focus({ preventScroll: true });
   }
 
-  article.addEventListener("click", ({ target }) => {
+  article.addEventListener("click", (event) => {
+    const { target } = event;
     const run = target.closest("[data-p]");
     // Dragging over words to copy them opens nothing.
-    if (run && getSelection().isCollapsed) open(run.dataset.p, target.closest("[data-s]")?.dataset.s);
-    else if (target.dataset.go) open(target.dataset.go);
+    if (run && getSelection().isCollapsed) open(run.dataset.p, nearest(run, event)?.dataset.s);
+    else if (target.dataset.lead) {
+      open(article.querySelector(`[data-s="${target.dataset.lead}"]`).closest("[data-p]").dataset.p, target.dataset.lead);
+    } else if (target.dataset.go) open(target.dataset.go);
     else if (target.dataset.step) step(Number(target.dataset.step));
     else if (target.matches(".close")) close();
     else if (target.matches(".next-marked")) {
