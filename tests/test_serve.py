@@ -106,6 +106,7 @@ def test_the_command_gives_the_command_lines_numbers_and_logs_nothing(tiny_model
     cli("predict", write_lines(tmp_path / "b.jsonl", [{"id": 1, **pair}]), tmp_path / "b", "--model", tiny_model)
     (tmp_path / "c.txt").write_text(FORMAL)
     explained = json.loads(cli("explain", tmp_path / "c.txt", "--json", "--model", tiny_model).out)
+    explained["provenance"]["file_sha256"] = None
     command = [sys.executable, "-m", "pan_detector", "serve", "--port", "0", "--model", tiny_model]
     environment = {**os.environ, "PAN_DETECTOR_TOKEN": "secret"}
     with subprocess.Popen(
@@ -259,6 +260,9 @@ def test_another_sites_page_is_refused(url, headers, status):
 def test_a_token_guards_all_but_the_form_and_health(tiny):
     with serving(tiny, "secret") as url:
         assert [requests.get(url + path).status_code for path in ("/", "/health", "/openapi.json")] == [200, 200, 401]
+        described = requests.get(f"{url}/openapi.json", headers={"Authorization": "Bearer secret"}).json()
+        assert described["components"]["securitySchemes"]["HTTPBearer"]["scheme"] == "bearer"
+        assert described["paths"]["/v1/score"]["post"]["security"] == [{"HTTPBearer": []}]
         assert "secret" not in requests.get(url).text
         for sent, status in {"": 401, "Bearer": 401, "Bearer sécret": 401, "bearer secret": 200}.items():
             headers = {"Authorization": sent, "Host": "detector.example"}

@@ -11,7 +11,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from ..errors import PanDetectorError, first_line
+from ..errors import PanDetectorError
 from ..files.source import Source
 from ..text import placeholders
 from . import blocks, html, odt, rtf, tex, word
@@ -117,7 +117,7 @@ def naming(name: str) -> Iterator[None]:
     except PermissionError as error:
         raise PanDetectorError(f"{name}: no permission to read it") from error
     except Exception as error:  # each library has its own errors for a bad file, and lets others through
-        raise PanDetectorError(f"{name}: the file is damaged ({first_line(error)})") from error
+        raise PanDetectorError(f"{name}: the file is damaged; save it again, or ask for a new copy") from error
 
 
 def read(path: Path, archive: Archive | None = None) -> str:

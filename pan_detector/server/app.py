@@ -6,21 +6,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
-from fastapi import FastAPI, Form, Request, UploadFile
+from fastapi import Depends, FastAPI, Form, Request, UploadFile
 from fastapi.exceptions import HTTPException, RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.security import HTTPBearer
 
 from .. import __version__, documents
 from ..detector import Detector
 from ..documents.limits import LARGEST_FILE
 from ..errors import PanDetectorError
+from ..files.checksums import sha256
 from ..pan.combine import rule
 from ..report.evidence_page import evidence_page
 from ..report.templating import render
-from ..results import Comparison
+from ..results import Comparison, of_file
 from . import bodies
 from .batching import Batcher
-from .guard import Guard
+from .guard import TOKEN, Guard
 
 LARGEST_JSON = 5_000_000  # bytes
 BATCH, SCORING_ROOM, EXPLAINING_ROOM = 32, 64, 16  # texts; requests; requests
@@ -40,17 +42,18 @@ def _invalid(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": detail or "The body cannot be parsed."}, 422)
 
 
-def _text_of(file: UploadFile, name: str) -> str:
-    """The readers take a path, so the file is on disk while they read it."""
+def _read(file: UploadFile, name: str) -> tuple[str, str]:
+    """Its text and its SHA-256. The readers take a path, so the file is on disk while they read it."""
     suffix = Path(file.filename or "").suffix.lower()
     with TemporaryDirectory(prefix="pan-detector-") as folder:
         path = Path(folder, "upload" + suffix * (suffix in documents.SUFFIXES))
         with path.open("wb") as copy:
             shutil.copyfileobj(file.file, copy)
         try:
-            return documents.read(path)
+            return documents.read(path), sha256(path)
         except PanDetectorError as error:
-            raise HTTPException(422, str(error).replace(str(path), name)) from None
+            cause = str(error).replace(str(path), name)
+            raise HTTPException(422, f"{cause}. You can also choose another file, or paste the text.") from None
 
 
 def create_app(detector: Detector, token: str | None = None) -> FastAPI:
@@ -69,19 +72,23 @@ def create_app(detector: Detector, token: str | None = None) -> FastAPI:
     explaining = Batcher(lambda jobs: [job() for job in jobs], 1, EXPLAINING_ROOM)
     form = render("serve.html", needs_token=bool(token), suffixes=documents.SUFFIXES, largest=LARGEST_FILE)
 
-    @app.post("/v1/score", response_model=bodies.ScoresAnswer, responses=_ERRORS)
+    # This only describes the token, which the guard checks. An empty requirement makes it optional.
+    bearer = Depends(HTTPBearer(auto_error=False, description=f"The server's {TOKEN}, if it has one."))
+    api = partial(app.post, responses=_ERRORS, dependencies=[bearer], openapi_extra={"security": [] if token else [{}]})
+
+    @api("/v1/score", response_model=bodies.ScoresAnswer)
     async def score(body: bodies.ScoreRequest, request: Request) -> Any:
         """One score for each text, in order."""
         return {"scores": await scoring.run(body.texts, request)}
 
-    @app.post("/v1/compare", response_model=bodies.CompareAnswer, responses=_ERRORS)
+    @api("/v1/compare", response_model=bodies.CompareAnswer)
     async def compare(body: bodies.CompareRequest, request: Request) -> Any:
         """Which of two texts is the human one?"""
         first, second = await scoring.run([body.text1, body.text2], request)
         answer = rule(body.combine)(first.p_machine, second.p_machine)
         return Comparison(p_text2_human=answer, score1=first, score2=second)
 
-    @app.post("/v1/explain", response_model=bodies.ExplainAnswer, responses=_ERRORS)
+    @api("/v1/explain", response_model=bodies.ExplainAnswer)
     async def explain(body: bodies.ExplainRequest, request: Request) -> Any:
         """A text's verdict, passages and evidence."""
         return (await explaining.run([partial(detector.explain, body.text, ranks=body.ranks)], request))[0]
@@ -95,10 +102,11 @@ def create_app(detector: Detector, token: str | None = None) -> FastAPI:
         return HTMLResponse(form, headers={"X-Frame-Options": "DENY"})
 
     @app.post("/page", include_in_schema=False, max_body_size=LARGEST_FILE + 100_000)
-    async def page(file: UploadFile, request: Request, title: Annotated[str, Form()] = "") -> HTMLResponse:
+    async def page(file: UploadFile, request: Request, pasted: Annotated[bool, Form()] = False) -> HTMLResponse:
         def made() -> str:
-            name = title or file.filename or "Text"
-            return evidence_page({name: detector.explain(_text_of(file, name), ranks=False)})
+            name = "Pasted text" if pasted else file.filename or "Text"
+            text, checksum = _read(file, name)
+            return evidence_page({name: of_file(detector.explain(text, ranks=False), None if pasted else checksum)})
 
         return HTMLResponse((await explaining.run([made], request))[0])
 

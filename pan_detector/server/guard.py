@@ -33,7 +33,9 @@ class Guard:
         host = headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         if not self.token and not is_loopback(name):
-            return JSONResponse({"detail": "This server answers only as localhost or a loopback address."}, 403)
+            return JSONResponse(
+                {"detail": "This server answers only as localhost or 127.0.0.1, so use that address."}, 403
+            )
         if "origin" in headers and headers["origin"].lower() not in (f"http://{host}", f"https://{host}"):
             return JSONResponse({"detail": "A page from another site cannot use this server."}, 403)
         scheme, _, given = headers.get("authorization", "").partition(" ")
@@ -41,7 +43,10 @@ class Guard:
             return None
         if scheme.lower() == "bearer" and secrets.compare_digest(given.encode("latin-1"), self.token.encode()):
             return None
-        return JSONResponse({"detail": "The access token is missing or wrong."}, 401, {"WWW-Authenticate": "Bearer"})
+        cause = "The access token is wrong." if given else "This server needs an access token."
+        return JSONResponse(
+            {"detail": f"{cause} Ask whoever runs the server for it."}, 401, {"WWW-Authenticate": "Bearer"}
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await (self._refusal(scope["path"], Headers(scope=scope)) or self.app)(scope, receive, send)

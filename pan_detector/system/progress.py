@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from itertools import islice
 from typing import TypeVar
@@ -15,6 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 Item = TypeVar("Item")
 log = logging.getLogger(__name__)
 SECONDS_BETWEEN_LINES = 30.0
+_check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
 
 
 @contextmanager
@@ -44,7 +46,18 @@ def progress(task: str, total: int, done: int = 0) -> Iterator[Callable[[int], N
     yield advance
 
 
+@contextmanager
+def checking(check: Callable[[], None]) -> Iterator[None]:
+    """In this block, `chunked` calls `check` before each chunk. By raising, it ends work that is no longer wanted."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     rest = iter(items)
     while chunk := list(islice(rest, size)):
+        _check.get()()
         yield chunk
