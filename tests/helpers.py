@@ -43,7 +43,7 @@ def answers(folder):
     return {line["id"]: line.get("label", line.get("is_human")) for line in lines}
 
 
-EXAMPLES = {line["id"]: line["text"] for line in read_lines(ROOT / "examples" / "texts.jsonl")}
+EXAMPLES = {line["id"]: line["text"] for line in read_lines(ROOT / "tests" / "data" / "texts.jsonl")}
 FORMAL, CASUAL = EXAMPLES["bees-formal"], EXAMPLES["bees-casual"]
 ESSAY = (ROOT / "examples" / "essay.txt").read_text()
 LONG = " ".join([ESSAY, *(text for name, text in EXAMPLES.items() if name.endswith("formal"))])

@@ -140,14 +140,14 @@ def test_fast_starts_without_the_heavy_libraries_or_the_instruct_lm(tmp_path):
         "try: main(sys.argv[1:])\n"
         "finally: print(*asked, *sorted({'transformers', 'faiss', 'xgboost', 'nltk', 'numba'} & set(sys.modules)))"
     )
-    command = sys.executable, "-c", script, "predict", ROOT / "examples" / "texts.jsonl", tmp_path, "--method", "fast"
+    command = sys.executable, "-c", script, "predict", ROOT / "tests/data/texts.jsonl", tmp_path, "--method", "fast"
     assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout == "HuggingFaceTB/SmolLM2-135M\n"
     assert answers(tmp_path)["bees-formal"] > 0.5 > answers(tmp_path)["bees-casual"]
 
 
 def test_the_answers_do_not_depend_on_the_number_of_threads(tmp_path):
     for threads in "13":
-        command = sys.executable, "-m", "pan_detector", "predict", ROOT / "examples" / "pairs.jsonl", tmp_path / threads
+        command = sys.executable, "-m", "pan_detector", "predict", ROOT / "tests/data/pairs.jsonl", tmp_path / threads
         subprocess.run(command, cwd=ROOT, env={**os.environ, "OMP_NUM_THREADS": threads}, check=True)
     assert answers(tmp_path / "1") == pytest.approx(answers(tmp_path / "3"), abs=1e-6)
 
@@ -182,6 +182,7 @@ def test_a_machine_passage_is_found_inside_human_text(detector, shared):
 
 
 def test_the_wheel_runs_the_demo_away_from_the_checkout_and_the_network(detector, tmp_path):
+    """`detector` has put the LMs into the cache."""
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT], check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     command = [*offline(), sys.executable, "-m", "pan_detector", "demo"]
@@ -189,7 +190,7 @@ def test_the_wheel_runs_the_demo_away_from_the_checkout_and_the_network(detector
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert f"model {tmp_path}/site/pan_detector/models/default" in done.stderr
-    assert answers(tmp_path / "demo-output/texts")["bees-formal"] == pytest.approx(
-        detector.score([FORMAL])[0].p_machine
-    )
-    assert (tmp_path / "demo-output/evidence.html").exists()
+    rows = read_lines(tmp_path / "demo-output/report/documents.jsonl")
+    assert [row["verdict"] for row in rows] == ["machine"] * 3
+    assert "A language model wrote every example." in done.stdout
+    assert (tmp_path / "demo-output/report/index.html").exists()

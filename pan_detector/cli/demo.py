@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from . import options as o
-from .explain import explain
-from .predict import predict
+from .scan import scan
 
 log = logging.getLogger(__name__)
 
@@ -15,11 +14,14 @@ def demo(
     outdir: Annotated[Path, Argument(metavar="[OUTDIR]", help="The folder to write to.")] = Path("demo-output"),
     device: o.Device = "auto",
 ) -> None:
-    """Predict and explain the packaged examples. The first run downloads about 550 MB of language models."""
+    """Scan the packaged examples. The first run downloads about 550 MB of language models."""
+    from ..documents.inputs import INDEX, ROWS
     from ..files.places import default_model, packaged
     from ..networks.hub import cached, remote_files
     from ..networks.spec import checkpoints
-    from ..report.terminal import figure, print_table
+    from ..report.evidence_finding import percent, probability
+    from ..report.scan_index import FINDINGS, row_kind
+    from ..report.terminal import print_table
     from ..running.journal import read_answers
 
     if missing := [model for model in checkpoints(default_model() / "manifest.json") if not cached(model)]:
@@ -27,13 +29,11 @@ def demo(
         log.info("This downloads %.0f MB from huggingface.co, once: %s", size / 1e6, ", ".join(m.name for m in missing))
     else:
         log.info("Nothing to download: the language models are cached")
-    examples = packaged("examples")
-    print(
-        "Every example is model-written. Those named *-casual imitate a person, to show the other end of the scale.\n"
-    )
-    for name, key, meaning in (("pairs", "is_human", "P(text2 is human)"), ("texts", "label", "P(machine)")):
-        predict(inputs=[examples / f"{name}.jsonl"], outdir=outdir / name, device=device)
-        answers = read_answers(outdir / name / "predictions.jsonl")
-        print_table([name, meaning], [[answer["id"], figure(answer[key])] for answer in answers])
-    explain(examples / "essay.txt", html=outdir / "evidence.html", device=device)
-    print(f"Open {outdir / 'evidence.html'} to see each span's neighbours.")
+    report = outdir / "report"
+    scan([path for path in sorted(packaged("examples").iterdir()) if path.stem != "README"], report, device=device)
+    rows = [
+        [row["id"], FINDINGS[row_kind(row)], percent(row["machine_share"]), probability(row["p_machine"])]
+        for row in read_answers(report / ROWS)
+    ]
+    print_table(["example", "finding", "marked", "probability"], rows, "A language model wrote every example.")
+    print(f"Open {report / INDEX} for the evidence. To check a text of your own, run: pan-detector explain FILE")
