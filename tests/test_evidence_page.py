@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from pan_detector.corpora.sources import credited, names
 from pan_detector.report.evidence_blocks import blocks
 from pan_detector.report.evidence_finding import percent, probability
 from pan_detector.report.evidence_page import evidence_page
@@ -170,6 +171,13 @@ def test_a_neighbour_without_words_is_only_counted_and_one_line_says_why(show, q
     expect(page.locator("aside li")).to_have_count(quoted)
     expect(page.locator(".leads .source")).to_have_count(3 * bool(quoted))
     expect(page.get_by_text("counted but not quoted")).to_have_count(int(quoted < 10))
+
+
+def test_each_source_is_named_in_plain_words_with_its_credit(show):
+    start = TEXT.index(FORMAL)
+    page = show(evidence_page({"one": found(spans=[span(start, start + 16, 9, "school-essays")])}))
+    expect(page.locator(".leads .source")).to_have_text("School essays (Koike et al. 2024)")
+    assert [name for name in names() if credited(name) == name] == []
 
 
 def test_words_headings_and_tables_appear_as_such(show, read):

@@ -64,6 +64,7 @@ class Publisher(Settings):
 
 class Catalogue(Settings):
     repositories: dict[str, Publisher]
+    titles: dict[str, str]  # by source
     written: dict[str, str]  # the genre of each file in written/
     quotable: list[str]  # the published sources that evidence fetches, to quote them
 
@@ -80,6 +81,16 @@ def names() -> list[str]:
 
 def quotable() -> list[str]:
     return [*catalogue().quotable, *(f"written-{name}" for name in catalogue().written)]
+
+
+@cache
+def credited(source: str) -> str:
+    """Its title with its publishers' credits. A source that is not listed, such as a user's own, keeps its name."""
+    listed = catalogue()
+    if source in listed.titles:
+        found = (own.credit for own in listed.repositories.values() if any(row.name == source for row in own.sources))
+        return f"{listed.titles[source]} ({'; '.join(found)})"
+    return "Written for the pan-detector project" if source in names() else source
 
 
 def rows(source: str) -> list[tuple[Pin, Row]]:

@@ -718,6 +718,87 @@ repositories:
         kind: generated
         replace: *unquote
 
+# What the evidence calls each source, in plain words.
+titles:
+  arxiv: Abstracts of scientific papers
+  writingprompts: Short stories
+  yelp: Reviews of shops and restaurants
+  student-essays: Students' essays
+  school-essays: School essays
+  wikipedia: Encyclopedia articles
+  xsum: News articles
+  bulgarian-news: News in Bulgarian
+  indonesian-news: News in Indonesian
+  russian-texts: Texts in Russian
+  pubmed: Medical abstracts
+  peerread: Writing on research papers
+  portuguese-web: Web pages in Portuguese
+  spanish-web: Web pages in Spanish
+  film-reviews: Film reviews
+  climate-reports: Reports on the climate
+  finance-forum: Forum posts on money
+  food-reviews: Food reviews
+  court-opinions: Court opinions
+  blogs: Blog posts
+  dialogues: Everyday dialogues
+  scripture: Religious texts
+  free-essays: Essays on a free topic
+  slop-stories: Stories by recent models
+  slop-essays: Essays by recent models
+  speechmap: Opinions on contested topics
+  faid-essays: Academic writing
+  faid-abstracts: Academic abstracts
+  persuasion: Political messages
+  novels: Classic novels
+  speeches: Political speeches
+  gum-papers: Academic papers
+  gum-biographies: Biographies
+  gum-court: Court transcripts
+  gum-interviews: Interviews
+  gum-news: News articles
+  gum-travel: Travel guides
+  ewt-answers: Answers on the web
+  ewt-email: E-mails
+  ewt-newsgroups: Newsgroup posts
+  ewt-reviews: Customers' reviews
+  ewt-blogs: Blog posts
+  health-pages: Health information
+  f1000-papers: Research papers
+  f1000-reviews: Peer reviews
+  scitldr: Abstracts in computer science
+  textbook: A sociology textbook
+  onestop-news: News for learners of English
+  peps: Proposals for the Python language
+  counselchat: Therapists' advice
+  reddit-advice: Advice on a forum
+  stack-meta: Forum discussions
+  squality-stories: Science fiction stories
+  squality-summaries: Summaries of stories
+  fewsum: Customers' reviews
+  open-leaders: A manual for leaders
+  todo-guides: Guides to open source at work
+  programmer-advice: Advice for programmers
+  f18-blog: A government agency's blog
+  tts-handbook: A staff handbook
+  turing-way: A handbook for researchers
+  airbnb: Listings of lodgings
+  city-jobs: Job advertisements
+  company-blurbs: Descriptions of companies
+  book-blurbs: Descriptions of books
+  software-blurbs: Descriptions of software
+  talk-pitches: Descriptions of talks
+  speaker-bios: Speakers' biographies
+  distortion: Opinion pieces
+  sycon: Replies by chat models
+  sycon-base: Replies by base models
+  syco-bench: Advice by chat models
+  emdash: Assorted texts by models
+  adversarial: Paraphrased machine texts
+  labe: Biographies by models
+  maide-up: Hotel reviews
+  quintd: Reports written from data
+  data-reports: Reports written from data
+
 # The genre of each file in written/. NAME.txt has a text on each line, and becomes the source written-NAME.
 written:
   answers: forum

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..corpora.sources import credited
 from ..results import Explanation
 from ..text.marks import Neighbour, Span
 from ..text.words import count_words
@@ -33,7 +34,7 @@ class Phrases:
 
 def origin(n: Neighbour) -> tuple[str, str]:
     """Who wrote it, and where it is from."""
-    return "A person" if n.label == "human" else f"A machine{f' ({n.model})' * bool(n.model)}", n.source
+    return "A person" if n.label == "human" else f"A machine{f' ({n.model})' * bool(n.model)}", credited(n.source)
 
 
 def machine_votes(span: Span) -> int:
