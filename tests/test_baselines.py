@@ -159,7 +159,7 @@ model, out = sys.argv[1:]
 for method in "tfidf", "length", "ppmd":
     assert Detector.load(model, method=method).score(["word " * 20])[0].words_read == 20
     with contextlib.suppress(SystemExit):
-        main(["predict", "examples/texts.jsonl", f"{out}/{method}", "--model", model, "--method", method])
+        main(["predict", "tests/data/texts.jsonl", f"{out}/{method}", "--model", model, "--method", method])
 print(*{"torch", "transformers"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script, model, tmp_path], cwd=ROOT, capture_output=True, text=True)

@@ -167,10 +167,10 @@ def test_mistakes_are_named(tiny_model, cli, tmp_path):
     def error(name, *more):
         return cli("filter", name, tmp_path / "out", "--model", tiny_model, *more, status=2).err
 
-    assert "choose one with --text-key" in error(ROOT / "examples/pairs.jsonl")
+    assert "choose one with --text-key" in error(ROOT / "tests/data/pairs.jsonl")
     assert "use `scan`" in error(write(tmp_path / "in", {"a.txt": "bees"}))
-    assert "no measured error rates" in error(ROOT / "examples/texts.jsonl", "--method", STAND_IN)
-    assert "rates 0.01 and 0.05, and not for 0.1" in error(ROOT / "examples/texts.jsonl", "--fpr", 0.1)
+    assert "no measured error rates" in error(ROOT / "tests/data/texts.jsonl", "--method", STAND_IN)
+    assert "rates 0.01 and 0.05, and not for 0.1" in error(ROOT / "tests/data/texts.jsonl", "--fpr", 0.1)
 
 
 def test_fast_reads_only_what_instant_leaves_open(model, monkeypatch):
