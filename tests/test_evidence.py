@@ -12,6 +12,7 @@ from pan_detector import Detector, __version__
 from pan_detector.corpora.local import remember
 from pan_detector.report.evidence_finding import wording
 from pan_detector.report.evidence_page import evidence_page
+from pan_detector.system.progress import checking
 from pan_detector.text import language, placeholders
 from pan_detector.text.language_names import language_name
 from pan_detector.text.words import letters_and_digits
@@ -24,6 +25,7 @@ from .test_evidence_page import TEXT
 def test_a_format_1_model_says_what_it_cannot_do(tmp_path):
     e = Detector.load(unpack_tiny(tmp_path)).explain(ESSAY * 3, ranks=False)
     assert "cannot point to machine-written passages" in e.notices[0]
+    assert re.fullmatch(r"The score rests on \d+ of the text's \d+ words.", e.notices[1])
     assert "Marked as machine-written" not in wording(e).figures
     assert 'data-s="0"' in evidence_page({"old": e})
 
@@ -38,10 +40,16 @@ def test_cautions_are_in_plain_words(tiny_model):
     assert all(language_name(code).istitle() for code in codes)
 
 
-def test_spans_cover_a_long_text_and_the_probability_is_predicts(detector):
+def test_a_long_explanation_can_be_stopped_part_way(tiny_model):
+    detector, allowed = Detector.load(tiny_model), [None]
+    with checking(allowed.pop), pytest.raises(IndexError, match="pop from empty list"):
+        detector.explain(ESSAY * 40, ranks=False)
+
+
+def test_spans_cover_a_long_text_that_reads_as_machine_written(detector):
     text = ESSAY * 5
     found = detector.explain(text, ranks=False)
-    assert found.p_machine == detector.score([text])[0].p_machine
+    assert not found.notices  # so the score rests on every word
     assert wording(found).kind == "machine"
     assert sum(found.contributions.values()) > 0
     assert all(one.end <= other.start for one, other in pairwise(found.spans))

@@ -14,7 +14,7 @@ from pan_detector.report.scan_index import tally
 from pan_detector.text import placeholders
 
 from .helpers import CASUAL, ESSAY, FORMAL, read_csv, read_lines, synthetic_text, write, write_lines
-from .test_documents import LOCK, PARAGRAPHS, WRITERS, drawn, pdf_of
+from .test_documents import LOCK, PARAGRAPHS, WRITERS, drawn, pdf_of, zipped
 
 PLAIN = [("p", text) for text in PARAGRAPHS[:2]]
 KEYS = "id", "verdict", "p_machine", "machine_share", "mixed", "words", "passages", "notices", "problem"
@@ -284,6 +284,7 @@ def test_a_row_names_the_file_as_it_is_now(inbox, scan):
     for content in FORMAL.encode(), FORMAL.encode("utf-16"):
         row = scan(write(inbox, {"a.txt": content}) / "a.txt")["a.txt"]
         assert row["provenance"]["file_sha256"] == hashlib.sha256(content).hexdigest()
+    assert scan(write(inbox, {"all.zip": zipped({"a.txt": content})}) / "all.zip")["a.txt"] == row
 
 
 def test_the_report_says_how_much_went_unjudged_and_why(tmp_path, scan, out):

@@ -55,9 +55,8 @@ def _strength(view: Row) -> tuple[int, float, float]:
 
 def index_page(rows: Iterable[Row], scanned: str) -> str:
     """The strongest findings come first. `scanned` names the folder."""
-    views = sorted(
-        ({**row, "passages": None, "kind": row_kind(row), "record": _record(row)} for row in rows), key=_strength
-    )
+    views: list[Row] = [{**row, "passages": None, "kind": row_kind(row), "record": _record(row)} for row in rows]
+    views.sort(key=_strength)
     judged = [view for view in views if not view["problem"]]
     # What holds for all of several documents stands once, outside the table.
     common = (
