@@ -23,7 +23,7 @@ from .test_evidence_page import TEXT
 
 
 def test_a_format_1_model_says_what_it_cannot_do(tmp_path):
-    e = Detector.load(unpack_tiny(tmp_path)).explain(ESSAY * 3, ranks=False)
+    e = Detector.load(unpack_tiny(tmp_path)).explain(ESSAY * 9, ranks=False)
     assert "cannot point to machine-written passages" in e.notices[0]
     assert re.fullmatch(r"The score rests on \d+ of the text's \d+ words.", e.notices[1])
     assert "Marked as machine-written" not in wording(e).figures
