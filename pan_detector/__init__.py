@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .detector import Detector
     from .results import Comparison, Document, Explanation, Score
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = ["Comparison", "Detector", "Document", "Explanation", "PanDetectorError", "Score"]
 
 
