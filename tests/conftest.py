@@ -1,5 +1,6 @@
 import os
 import shutil
+import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,8 +23,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
+    """With a mirror that is absent, no test reaches the publishers, and only the written texts are prepared."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PAN_DETECTOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PAN_DETECTOR_MIRROR", str(tmp_path_factory.getbasetemp() / "absent-mirror"))
         patch.delenv("PAN_DETECTOR_MODEL", raising=False)
         yield
 
@@ -33,6 +36,16 @@ def shared():
     folder = Path(os.environ.get("PAN_DETECTOR_SHARED", ROOT.parent / "shared"))
     if not (folder / "eval").is_dir():
         unavailable("the shared test sets are absent; set PAN_DETECTOR_SHARED")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mirror(shared, tmp_path_factory):
+    """The publishers' files."""
+    folder = tmp_path_factory.mktemp("mirror")
+    for name in ("mirror", "wider", "everyday"):
+        with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
     return folder
 
 

@@ -1,7 +1,6 @@
 import hashlib
 import json
 import random
-import tarfile
 import threading
 from dataclasses import astuple, replace
 from functools import partial
@@ -30,15 +29,6 @@ from .helpers import CASUAL, FORMAL, read_lines
 ROW = Row(name="source", genre="genre", reader="json")
 FILES = {"owner/repo/commit/a name.txt": b"one", "owner/repo/commit/b.txt": b"two"}
 HASHES = {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
-
-
-@pytest.fixture(scope="module")
-def mirror(shared, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("mirror")
-    for name in ("mirror", "wider", "everyday"):
-        with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
-    return folder
 
 
 def write_files(folder, contents):

@@ -22,7 +22,7 @@ def files(sources: Iterable[str]) -> dict[str, str]:
     return {f"{pin.root}/{path}": pin.sha256[path] for pin, row in own for path in needed(row, pin)}
 
 
-def _texts(source: str, folder: Path) -> list[LabelledText]:
+def source_texts(source: str, folder: Path) -> list[LabelledText]:
     found = [work for pin, row in rows(source) for work in works(row, pin, folder)] or written(source)
     texts = paired_texts(found) if found[0].row.original else (text for work in found for text in passages(work))
     is_quotable = source in quotable()
@@ -40,7 +40,8 @@ def build(sources: Collection[str], folder: Path, mirror: str | None = None, wor
     # Sources differ a thousandfold in size, so progress is counted in megabytes.
     sizes = {name: sum((folder / file).stat().st_size for file in files([name])) for name in names() if name in sources}
     steps = [size // 10**6 + 1 for size in sizes.values()]
-    cleaned = Parallel(workers, batch_size=1, return_as="generator")(delayed(_texts)(name, folder) for name in sizes)
+    jobs = (delayed(source_texts)(name, folder) for name in sizes)
+    cleaned = Parallel(workers, batch_size=1, return_as="generator")(jobs)
     distinct: dict[str, LabelledText] = {}
     with progress("Cleaning", sum(steps)) as advance:
         for texts, step in zip(cleaned, steps, strict=True):

@@ -6,7 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from ..corpora.local import corpus_texts
+from ..corpora.local import corpus_texts, remembered
+from ..corpora.quotations import Texts, quotations
 from ..exagpt.datastore import Datastore
 from ..exagpt.ids import unpack
 from ..signals.exagpt import ExaGpt
@@ -39,11 +40,25 @@ def search(signal: ExaGpt, section: Excerpt) -> list[Found]:
     return found
 
 
+def _quotations(store: Datastore) -> dict[str, Texts]:
+    """For the whole store, so that what is fetched says nothing of the user's text."""
+    sources = {own.source for own in store.texts if own.text is None and own.start >= 0}
+    return quotations(sources) if sources else {}
+
+
+def at_hand(store: Datastore) -> list[str]:
+    """What has words for the store on this machine, after fetching what can be fetched: sources, and the corpus."""
+    corpus = remembered()
+    return [*_quotations(store), *([f"a corpus of {corpus.stat().st_size} bytes"] if corpus else [])]
+
+
 def _quotable(store: Datastore, owners: np.ndarray, as_stored: Callable[[str], str]) -> dict[int, str]:
-    """The texts that spans point into, as far as the store or the local corpus has them."""
+    """The texts that spans point into, as far as the store, the quotations or the local corpus have them."""
     wanted = {int(i): store.texts[i] for i in owners}
     absent = {i: own for i, own in wanted.items() if own.text is None and own.start >= 0}
-    found = corpus_texts({own.digest for own in absent.values()}) if absent else {}
+    digests = {own.digest for own in absent.values()}
+    found = {name: texts[name] for texts in _quotations(store).values() for name in digests & texts.keys()}
+    found |= corpus_texts(digests - found.keys())
     quoted = {i: as_stored(found[own.digest][own.start :]) for i, own in absent.items() if own.digest in found}
     return {i: own.text or quoted.get(i, "") for i, own in wanted.items()}
 
