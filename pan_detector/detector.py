@@ -243,6 +243,7 @@ class Detector:
         from .documents.inputs import Inputs
 
         inputs = Inputs([Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths)))
+        words_at_hand(self)
         return [scan_row(self, case, inputs.problems)[0] for case in inputs]
 
 
@@ -251,6 +252,16 @@ def signature(detector: Detector) -> dict[str, Any]:
     prior = {} if detector._prior is None else {"machine_prior": detector._prior}
     model = {"model": detector._model.checksum, "precision": detector._model.reader.hardware.precision}
     return {"method": detector._method, **model, "raw": detector._raw, **prior, "thorough": detector._thorough}
+
+
+def words_at_hand(detector: Detector) -> list[str]:
+    """What its evidence can quote from. Call this before a scan, to fetch the quotations outside its progress bar."""
+    from .model.spans import at_hand
+    from .signals.exagpt import ExaGpt
+
+    model = detector._model
+    signal = model.signals["exagpt"] if "exagpt" in model.manifest.pipeline.signals else None
+    return at_hand(signal.store) if isinstance(signal, ExaGpt) else []
 
 
 def scan_row(detector: Detector, case: Case, problems: Problems) -> tuple[Document, Explanation | None]:

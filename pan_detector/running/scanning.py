@@ -11,7 +11,7 @@ from typing import Any
 import regex
 
 from .. import __version__
-from ..detector import Detector, scan_row, signature
+from ..detector import Detector, scan_row, signature, words_at_hand
 from ..documents.inputs import INDEX, NOTE, PAGE_OR_TEXT, PAGES, ROWS, TABLE, TEXTS, Inputs, is_document, walk
 from ..errors import PanDetectorError
 from ..files.ledger import Ledger
@@ -52,14 +52,21 @@ def _file_name(case_id: object) -> str:
     return f"{_NOT_IN_A_NAME.sub('-', str(case_id))[-40:].strip('-') or 'text'}-{digest(json.dumps(case_id))}"
 
 
-def _row(case: Case, inputs: Inputs, detector: Detector, page: Page, folder: Path, run: Row) -> tuple[Row, bool]:
-    """With whether an earlier run left it. The note is written last, so it vouches for the files."""
+def _row(
+    case: Case, inputs: Inputs, detector: Detector, page: Page, folder: Path, run: Row, at_hand: list[str]
+) -> tuple[Row, bool]:
+    """With whether an earlier run left it. The note is written last, so it vouches for the files.
+
+    A page that lacks some neighbours' words is made again once there is more to quote from.
+    """
     name = _file_name(case.id)
     note, page_file, text_file = folder / _DONE / name, f"{PAGES}/{name}.html", f"{TEXTS}/{name}.txt"
     files = [folder / page_file] if inputs.dataset else [folder / page_file, folder / text_file]
     state = run | {"text": digest(json.dumps(case.texts)), "file": case.sha256}
     if (row := recall(note, state, "row")) and all(file.is_file() for file in files):
-        return row, True
+        had = recall(note, state, "lacks_words_with")
+        if had is None or set(at_hand) <= set(had):
+            return row, True
     note.unlink(missing_ok=True)
     document, found = scan_row(detector, case, inputs.problems)
     row = asdict(document) | {"page": found and page_file, "text_file": None if inputs.dataset else found and text_file}
@@ -68,14 +75,15 @@ def _row(case: Case, inputs: Inputs, detector: Detector, page: Page, folder: Pat
         for path, content in zip(files, (page({str(case.id): found}), found.text), strict=False):
             with replacing_file(path, Ledger(folder)) as file:
                 file.write(content.encode("utf-8", "backslashreplace"))
-        write_note(note, {"run": state, "row": row})
+        lacks_words = any(n.text is None for span in found.spans for n in span.neighbours)
+        write_note(note, {"run": state, "row": row, "lacks_words_with": at_hand if lacks_words else None})
     return row, False
 
 
 def _rows(inputs: Inputs, detector: Detector, page: Page, folder: Path, run: Row) -> Iterator[Row]:
-    kept = 0
+    kept, at_hand = 0, words_at_hand(detector)
     for case in inputs:
-        row, is_kept = _row(case, inputs, detector, page, folder, run)
+        row, is_kept = _row(case, inputs, detector, page, folder, run, at_hand)
         yield row
         if is_kept and not kept:
             log.info("Resuming: documents that have not changed are not judged again")
