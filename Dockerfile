@@ -51,6 +51,14 @@ RUN python -m compileall -q /opt/pan-detector/pan_detector \
     && echo /opt/pan-detector > "$(python -c 'import site; print(site.getsitepackages()[0])')/pan_detector.pth" \
     && chmod a+rx /usr/local/bin/pan-detector
 
+# The texts that evidence quotes go into /opt/pan-detector/quotations. A failed download is only a warning.
+ARG PAN_DETECTOR_MIRROR=
+COPY docker/fetch_quotations.py /opt/setup/
+RUN --mount=type=secret,id=ca \
+    if [ -s /run/secrets/ca ]; then export REQUESTS_CA_BUNDLE=/run/secrets/ca; fi \
+    && PAN_DETECTOR_CACHE=/opt/pan-detector python /opt/setup/fetch_quotations.py \
+    && chmod -R a+rX /opt/pan-detector/quotations
+
 # With these, nothing is looked up, and no library needs a home folder or a user name.
 ENV HF_HUB_OFFLINE=1 USER=pan-detector \
     NUMBA_CACHE_DIR=/tmp/numba TORCHINDUCTOR_CACHE_DIR=/tmp

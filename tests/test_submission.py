@@ -29,7 +29,7 @@ from . import tiny
 from .helpers import ROOT, answers, offline, read_lines, unavailable, write_lines
 
 SETTINGS = yaml.safe_load((ROOT / "tira.yml").read_text())
-BUILD_FLAGS = os.environ.get("BUILD_FLAGS", "")
+BUILD_FLAGS = f"--build-arg PAN_DETECTOR_MIRROR=/absent {os.environ.get('BUILD_FLAGS', '')}"
 
 
 def git(folder, *arguments):
