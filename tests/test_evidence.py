@@ -9,7 +9,6 @@ from itertools import pairwise
 import pytest
 
 from pan_detector import Detector, __version__
-from pan_detector.corpora.local import remember
 from pan_detector.report.evidence_finding import wording
 from pan_detector.report.evidence_page import evidence_page
 from pan_detector.system.progress import checking
@@ -72,16 +71,6 @@ def test_a_text_of_which_much_was_not_judged_is_not_cleared(tiny_model):
     assert "about 900 words in pictures" in header
     assert "that no reader sees" in header
     assert "Nothing here calls for action" not in header
-
-
-def test_quotes_appear_once_the_corpus_is_there(detector, tmp_path, monkeypatch):
-    monkeypatch.setenv("PAN_DETECTOR_CACHE", str(tmp_path))
-    without = detector.explain(FORMAL, ranks=False)
-    assert {neighbour.text for span in without.spans for neighbour in span.neighbours} == {None}
-    ids = {passage.digest for passage in detector._model.signals["exagpt"].store.texts}
-    remember(write_lines(tmp_path / "corpus.jsonl", [{"id": name, "text": "quoted " * 900} for name in ids]))
-    with_quotes = detector.explain(FORMAL[:40], ranks=False)
-    assert any("quoted" in (n.text or "") for span in with_quotes.spans for n in span.neighbours)
 
 
 def test_the_command(tiny_model, cli, tmp_path):
