@@ -28,7 +28,7 @@ def demo(
         size = sum(sum(remote_files(model).values()) for model in missing)
         log.info("This downloads %.0f MB from huggingface.co, once: %s", size / 1e6, ", ".join(m.name for m in missing))
     else:
-        log.info("Nothing to download: the language models are cached")
+        log.info("The language models are already cached")
     report = outdir / "report"
     scan([path for path in sorted(packaged("examples").iterdir()) if path.stem != "README"], report, device=device)
     rows = [
