@@ -9,7 +9,7 @@ from ..text.words import count_words
 from .evidence_pieces import in_whole_words, pieces
 
 _LEADING = 3
-_NO_WORDS = "Some similar phrases are counted but not quoted, because their texts were not installed with the detector."
+_NO_WORDS = "Some similar phrases are counted but not quoted, because their texts could not be downloaded."
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,7 @@ class Probe(SentenceSignal):
     """Each LM that has `layers` has a network. Their logits add up."""
 
     needs = Depth.STATES
+    directions = (("log_odds", 1),)  # given each kind's logit, a fusion learns which source has that kind
 
     kinds: list[str]
     networks: Mapping[str, Mlp]  # by LM label
@@ -66,7 +67,8 @@ class Probe(SentenceSignal):
 
     def of(self, excerpt: Excerpt) -> Features:
         means = (np.vstack([self.token_logits(own, lm) for own in excerpt.windows]).mean(0) for lm in self.networks)
-        return dict(zip(self.kinds, sum(means) + self.bias, strict=True))
+        logits = sum(means) + self.bias
+        return dict(zip(self.kinds, logits, strict=True)) | {"log_odds": np.logaddexp.reduce(logits)}
 
     def to_bytes(self) -> bytes:
         """Weights that lose nothing by it take 16 bits."""

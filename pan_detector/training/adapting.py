@@ -89,7 +89,7 @@ def _with_head(model: Model, method: str, **changes: Any) -> Model:
 def _with_new_probe(model: Model, probe: Probe, rows: Rows, kept: anchors.Anchors) -> ByFold:
     x, z = (
         anchors.mean_states(rows, probe),
-        np.array([np.logaddexp.reduce([*probe.of(own).values()]) for own in rows.excerpts]),
+        np.array([probe.of(own)["log_odds"] for own in rows.excerpts]),
     )
     fit, models = _correction(x, z, np.ones(len(z)), rows, kept["probe"], _PROBE_PENALTY), {}
     ends, each_kind = np.cumsum([len(own.weights) for own in probe.networks.values()]), np.ones((1, len(probe.kinds)))

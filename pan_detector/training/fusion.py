@@ -6,16 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..model.calibration import Calibration
-from ..model.features import signal_of
 from ..model.head import Fusion, relative_length
-from ..signals import SIGNALS
 from ..text.labelled import HUMAN, MACHINE
 from .logistic import fit_bounded
 from .rows import Rows
 
-_PENALTY = 0.002
-# A learned signal has seen generators like every fold's, so it is worth less on next year's than the folds show.
-_LEARNED_PENALTY = 0.02
+_PENALTY = 0.004
 _FEWEST_ROWS_BY_LENGTH = 1000
 _LEAST_SLOPE = 0.05  # for each standard deviation: a calibration never turns round
 
@@ -32,6 +28,7 @@ class Recipe:
     by_kind: bool = False
     by_length: bool = True  # of the calibration
     prior: float = 0.5
+    uncalibrated: Sequence[str] = ()  # kinds that the calibration does not see, while they are a minority
 
 
 def calibrate(raw: np.ndarray, rows: Rows, recipe: Recipe) -> Calibration:
@@ -51,17 +48,14 @@ def calibrate(raw: np.ndarray, rows: Rows, recipe: Recipe) -> Calibration:
 
 def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calibration]:
     weight, least = rows.weights(), [*map(recipe.least_weights.get, recipe.features), None]
-    is_learned = np.array(
-        [*(recipe.by_kind and bool(SIGNALS[signal_of(name)].fitter) for name in recipe.features), False]
-    )
     is_switch = np.append(np.isin(x, (0, 1)).all(0), False)  # it needs large weights, to turn kinds on and off
     centres = np.average(x, 0, weight)
     centres = np.where(is_switch[:-1], centres.round(), centres)  # in its usual position, a switch adds nothing
     scales = np.append(np.where(x.std(0) > 1e-9, x.std(0), 1), 1) * [np.sign(low or 1) for low in least]
     columns = np.column_stack([x - centres, np.ones(len(x))]) / scales
     extremes = int(rows.words.min()), int(rows.words.max()) + 1
-    by_length = ~is_learned & recipe.by_kind & (len(rows) >= _FEWEST_ROWS_BY_LENGTH)
-    penalty = np.maximum(np.select([is_learned, is_switch], [_LEARNED_PENALTY, 0], _PENALTY), 1 / len(rows))
+    by_length = np.full(len(scales), recipe.by_kind and len(rows) >= _FEWEST_ROWS_BY_LENGTH)
+    penalty = np.maximum(_PENALTY * ~is_switch, 1 / len(rows))
     kinds, classes = (rows if recipe.by_kind else replace(rows, kind=np.full(len(rows), "machine"))).classes()
     found = fit_bounded(
         np.hstack([columns, columns[:, by_length] * relative_length(rows.words, extremes)[:, None]]),
@@ -82,7 +76,9 @@ def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calib
         weights=(found[: len(scales)] / scales[:, None]).tolist(),
         length_weights=(length_weights / scales[:, None]).tolist(),
     )
-    return fusion, calibrate(fusion(x, rows.words), rows, recipe)
+    kept = ~np.isin(rows.kind, recipe.uncalibrated)
+    kept |= kept[rows.y == MACHINE].mean() <= 0.5
+    return fusion, calibrate(fusion(x, rows.words)[kept], rows[kept], recipe)
 
 
 def left_out_log_odds(x: np.ndarray, rows: Rows, recipe: Recipe) -> np.ndarray:

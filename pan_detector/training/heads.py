@@ -1,7 +1,7 @@
 """Fitting each method's head, on features from signals that saw no text of a row's fold."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -84,7 +84,8 @@ def _fit(
     bounds = {name: sign * least[signal_of(name)] for name, sign in signs.items() if sign and signal_of(name) in least}
     recipe = Recipe(list(signs), bounds, by_length=all(own.signal.is_calibrated_by_length for own in fitted.values()))
     if method in _STAGES:
-        recipe = replace(recipe, by_kind=True, by_length=True, prior=1 / (1 + preset.human_odds))
+        uncalibrated = [name for name, kind in preset.kinds.items() if not kind.calibrated]
+        recipe = Recipe(list(signs), bounds, True, prior=1 / (1 + preset.human_odds), uncalibrated=uncalibrated)
     x, long = np.array([[row[name] for name in signs] for row in found]), table[:, 0] != table[:, -1]
     p = probability(left_out_log_odds(x, rows, recipe))[table]
     stages = with_exits(stages, p[long], texts[long], _MOST_LOST.get(method, 0))

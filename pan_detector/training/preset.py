@@ -28,6 +28,7 @@ class Kind(Settings):
 
     patterns: list[str] = Field(default_factory=list)
     share: PositiveFloat = 1
+    calibrated: bool = True  # whether the calibration sees them
 
 
 class Preset(Pipeline):

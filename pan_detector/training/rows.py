@@ -68,13 +68,13 @@ class Rows:
             table[text, stage] = found.setdefault(key, (len(found), part))[0]
         return self[np.array([key[0] for key in found], int)].with_excerpts([own for _, own in found.values()]), table
 
-    def classes(self) -> tuple[list[str], np.ndarray]:
+    def classes(self, in_every_fit: bool = False) -> tuple[list[str], np.ndarray]:
         """The kinds of machine text, and each row's class: 0 for human, or else its kind's number from 1.
 
-        A kind that is rare, or all in one fold, counts as plain machine text.
+        A rare kind counts as plain machine text. With `in_every_fit`, so does one that is rare outside some fold.
         """
         own = {kind: self.fold[self.kind == kind] for kind in np.unique(self.kind)}
-        common = [kind for kind, folds in own.items() if len(folds) - np.bincount(folds).max() >= _FEWEST_OF_A_KIND]
+        common = [kind for kind, f in own.items() if len(f) - in_every_fit * np.bincount(f).max() >= _FEWEST_OF_A_KIND]
         kind = np.where(np.isin(self.kind, common), self.kind, "machine")
         kinds = sorted(set(kind[self.y == MACHINE].tolist()))
         return kinds, np.where(self.y == HUMAN, 0, np.searchsorted(kinds, kind) + 1)

@@ -53,7 +53,7 @@ class _Networks(nn.Module):
 def fit(rows: Rows, setup: Setup) -> Fitted:
     """The states are streamed from the cache, so they need not fit in memory."""
     rows, reader, rng = rows.by_window(), setup.context.reader, np.random.default_rng(setup.seed)
-    (kinds, classes), splits, device = rows.classes(), dict(rows.splits()), reader.hardware.device
+    (kinds, classes), splits, device = rows.classes(in_every_fit=True), dict(rows.splits()), reader.hardware.device
     windows = np.fromiter((excerpt.windows[0] for excerpt in rows.excerpts), object)
     weights = np.zeros((len(rows), len(splits)), np.float32)
     for column, used in enumerate(splits.values()):

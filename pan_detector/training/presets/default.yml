@@ -6,20 +6,19 @@ lms:
   - name: HuggingFaceTB/SmolLM2-135M-Instruct
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     base: HuggingFaceTB/SmolLM2-135M
-signals:
-  [gap, style, binoculars, fast-detectgpt, instruct-gain, surprisal, rank, tail, top-k, punctuation, class-excess,
-   repetition, language, exagpt, probe, ngrams]
-fast: [probe, ngrams, repetition, language]
-baselines: [gltr, tfidf, ppmd, unmasking, length, dna-gpt]
+signals: [probe, ngrams, exagpt, gap, style, binoculars, instruct-gain, top-k, language]
+fast: [probe, ngrams, language]
+baselines: [fast-detectgpt, gltr, tfidf, ppmd, unmasking, length, dna-gpt]
+least_weights: {aida: 0.1, exagpt: 0.1}
 spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
 max_words: 256
 lengths: [25, 35, 50, 64, 100, 130, 130, 190, 240, 240]
 fusion_texts: 8000
 noise: 0.12
-kinds:
-  base: {patterns: [base], share: 0.1}
-  dipper: {patterns: ["*+dipper"], share: 0.03}
-  foreign: {patterns: [bg, es, id, pt, ru], share: 0.03}
+kinds:  # The first three are often like human texts, so calibrating on them would raise the scores of those.
+  base: {patterns: [base], share: 0.1, calibrated: false}
+  dipper: {patterns: ["*+dipper"], share: 0.03, calibrated: false}
+  foreign: {patterns: [bg, es, id, pt, ru], share: 0.03, calibrated: false}
   everyday: {patterns: [claude-2026], share: 0.16}
   recent: {patterns: [recent], share: 0.3}
   rewritten: {patterns: [rewritten, paraphrased], share: 0.15}
