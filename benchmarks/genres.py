@@ -1,0 +1,65 @@
+"""The default preset on genres that it was trained without. It takes as long as the fitting in `train`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from pan_detector.files.folder import Folder
+from pan_detector.files.places import cache_dir
+from pan_detector.files.problems import Problems
+from pan_detector.networks.hardware import Hardware
+from pan_detector.networks.reader import Reader
+from pan_detector.networks.tokenizer import Tokenizer
+from pan_detector.pan.layout import Keys
+from pan_detector.pan.training_data import read_labelled
+from pan_detector.running.executor import Executor
+from pan_detector.signals.signal import Context
+from pan_detector.text.vocabulary import vocabulary
+from pan_detector.training import job
+from pan_detector.training.figures import figures
+from pan_detector.training.fitters import Setup, fit_signal
+from pan_detector.training.folds import assign
+from pan_detector.training.heads import fit_heads
+from pan_detector.training.preset import Preset
+
+from .common import table
+
+
+def main(corpus: Path, max_texts: int = 80_000, cache: Path | None = None) -> None:
+    """It draws the same texts as `train`, so it finds their traces in the cache."""
+    preset = Preset.named("default").model_copy(update={"baselines": []}).pinned([])
+    cache, executor = cache or cache_dir(), Executor()
+    reader = Reader(preset.lms, Hardware.choose(), cache)
+    options = job.Job(
+        preset=preset,
+        hardware=reader.hardware,
+        executor=executor,
+        cache=cache,
+        seed=0,
+        max_texts=max_texts,
+        holdout=0,
+        without=(),
+        quotes=False,
+        roberta=None,
+    )
+    words = vocabulary(Tokenizer(preset.lms[0]).vocabulary())
+    wholes, count, _ = job.draw(read_labelled([corpus], Problems(), Keys()), preset, words, options)
+    wholes = replace(wholes, fold=assign([replace(text, source=text.genre) for text in wholes.texts], 0)[0])
+    rows = job.read(wholes, count, preset, reader, executor)
+    setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, cache, quotes=False)
+    for name in sorted(preset.signals, key="probe".__ne__):
+        setup.fitted[name] = fit_signal(name, rows, setup)
+    heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, executor)
+    texts, keys = heads["fused"].texts, ("rows", "auroc", "pair_mean", "fpr", "tpr")
+    english = np.array([text.language == "en" for text in texts.texts])
+    parts = {genre: (heads["fused"].p, english & (texts.genre == genre)) for genre in np.unique(texts.genre[english])}
+    parts |= {f"all, {method}": (own.p, english) for method, own in heads.items()}
+    found = {name: figures(p[chosen], texts[chosen]) for name, (p, chosen) in parts.items()}
+    header = ["English texts", "count", "AUROC", "PAN mean on pairs", "human above 0.5", "machine above 0.5"]
+    table(header, [[name, *map(own.get, keys)] for name, own in found.items()])
+
+
+if __name__ == "__main__":
+    typer.run(main)
