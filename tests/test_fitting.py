@@ -119,10 +119,10 @@ def test_neither_a_source_nor_a_topic_is_split_between_folds():
     assert folds[-1] == folds[texts.index(TEXTS[1])]
 
 
-def test_learned_scores_are_out_of_fold(tmp_path):
+def test_learned_scores_are_out_of_fold():
     """Labels that have nothing to do with the texts can be memorised, but not predicted."""
     rows = plain_rows([0, 1] * 100).with_excerpts([excerpt(synthetic_text(0, i)) for i in range(200)])
-    own = fit_signal("ngrams", rows, Setup(None, 0, tmp_path))
+    own = fit_signal("ngrams", rows, Setup(None, 0))
     found = out_of_fold(rows, {"ngrams": own}, None, Executor())
     assert rows.auroc(np.array([features["score"] for features in own.signal.measure(rows.excerpts)])) > 0.95
     assert abs(rows.auroc(np.array([features["ngrams/score"] for features in found])) - 0.5) < 0.12

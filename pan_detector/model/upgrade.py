@@ -55,11 +55,11 @@ class FusedTrees(Signal):
 
     @classmethod
     def load(cls, context: Context) -> Self:
-        from ..signals.aida import load_trees
+        from ..signals.aida import Aida
 
         features = json.loads(context.folder.read(f"{cls.method}-trees.json"))
         signals = {name: SIGNALS[name].type.load(context) for name in set(map(signal_of, features))}
-        return cls(load_trees(context.folder.read(f"{cls.method}.ubj")), features, signals)
+        return cls(Aida.load(context, f"{cls.method}.ubj").trees, features, signals)
 
 
 class AidaTrees(FusedTrees):
@@ -122,7 +122,8 @@ def _probe(folder: Folder, lms: Sequence[LanguageModel]) -> bytes:
     sizes = {}
     for lm in sorted((lm for lm in lms if lm.layers), key=lambda lm: lm.label):
         config = json.loads((fetch(lm) / "config.json").read_bytes())
-        sizes[lm.label] = len(lm.layers) * _width(config.get("text_config", config))
+        config = config.get("text_config", config)
+        sizes[lm.label] = len(lm.layers) * (config.get("hidden_size") or config.get("n_embd") or config["d_model"])
     total, networks, same = sum(sizes.values()), {}, np.eye(len(kinds))
     halves = matrix[:total], matrix[total:] if len(matrix) > total else np.zeros_like(matrix)
     means, contrasts = (np.split(half, np.cumsum([*sizes.values()])[:-1]) for half in halves)
@@ -130,10 +131,6 @@ def _probe(folder: Folder, lms: Sequence[LanguageModel]) -> bytes:
         empty = probe.Mlp(mean[:, :0], np.zeros(0), np.zeros(0), same[:0])
         networks[label] = empty.plus_linear(mean - contrast, same).plus_linear(2 * contrast, same, (_SHUT, -_SHUT))
     return probe.Probe(kinds, networks, bias).to_bytes()
-
-
-def _width(config: Content) -> int:
-    return int(next(config[key] for key in ("hidden_size", "n_embd", "d_model") if key in config))
 
 
 def _from_format_2(content: Content, folder: Folder) -> dict[str, bytes]:

@@ -19,10 +19,6 @@ def inputs(excerpt: Excerpt) -> list[float]:
     return [*Gap().of(excerpt).values(), *Style().of(excerpt).values()]
 
 
-def load_trees(content: bytes) -> xgboost.Booster:
-    return xgboost.Booster({"nthread": 1}, model_file=bytearray(content))
-
-
 @dataclass(frozen=True)
 class Aida(Signal):
     needs = Depth.STATISTICS
@@ -37,5 +33,5 @@ class Aida(Signal):
         write_bytes(folder / "aida.ubj", [bytes(self.trees.save_raw("ubj"))])
 
     @classmethod
-    def load(cls, context: Context) -> Self:
-        return cls(load_trees(context.folder.read("aida.ubj")))
+    def load(cls, context: Context, name: str = "aida.ubj") -> Self:
+        return cls(xgboost.Booster({"nthread": 1}, model_file=bytearray(context.folder.read(name))))

@@ -4,13 +4,11 @@ from ..networks.trace import Statistics
 from .signal import Features, TokenSignal
 
 
-def _ratio(tokens: Statistics) -> Features:
-    """Lower is more like a machine."""
-    if not tokens.has_base:
-        return {}
-    return {"ratio": -tokens["log_prob"].mean() / max(tokens["cross_entropy"].mean(), 1e-6)}
-
-
 class Binoculars(TokenSignal):
     directions = (("ratio", -1),)
-    compute = staticmethod(_ratio)
+
+    def compute(self, tokens: Statistics) -> Features:
+        """Lower is more like a machine."""
+        if not tokens.has_base:
+            return {}
+        return {"ratio": -tokens["log_prob"].mean() / max(tokens["cross_entropy"].mean(), 1e-6)}

@@ -9,7 +9,7 @@ import numpy as np
 from ..exagpt.datastore import Datastore, Matches
 from ..exagpt.units import BertTokens, Units, Words
 from ..networks.loading import Lazy
-from ..networks.trace import Window
+from ..networks.trace import Depth, Window
 from ..system.threads import in_threads
 from .excerpt import Excerpt
 from .probe import Probe
@@ -31,6 +31,7 @@ def unit_logits(window: Window, units: Units, probe: Probe) -> np.ndarray:
 class ExaGpt(Signal):
     """With a `probe`, a unit's vector ends in its logits."""
 
+    needs = Depth.STATES  # or none, with an encoder
     directions = (("p_overall", 1),)
 
     def __init__(self, store: Datastore, units: Units, probe: Probe | None, gpu: int | None) -> None:

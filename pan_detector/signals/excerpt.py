@@ -1,10 +1,9 @@
 """What signals are computed from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from ..networks.trace import Statistics, Window
 from ..text.language import language
@@ -30,14 +29,14 @@ class Excerpt:
     language: str | None = None  # of the whole text, where that is clear
 
     @classmethod
-    def whole(cls, original: str, prose: Normalised, window_words: int) -> Excerpt:
+    def whole(cls, original: str, prose: Normalised, window_words: int) -> Self:
         windows = [Window(prose.text[start:end], start) for start, end in cut(prose.text, window_words)]
         found = cls(original, prose, prose.text, windows)
         if found.words < FEWEST_WORDS:
             return found
         return replace(found, language=language(found.part(found.in_reading_order[:3]).text))
 
-    def part(self, windows: Sequence[Window], full_windows: Sequence[Window] = ()) -> Excerpt:
+    def part(self, windows: Sequence[Window], full_windows: Sequence[Window] = ()) -> Self:
         windows = sorted(windows, key=lambda window: window.start)
         return replace(self, text=" ".join(own.text for own in windows), windows=windows, full_windows=full_windows)
 

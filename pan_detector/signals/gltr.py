@@ -7,11 +7,9 @@ from .rank import bucket_shares
 from .signal import Features, TokenSignal
 
 
-def _shares(tokens: Statistics) -> Features:
-    bins = np.histogram(np.exp(-tokens["gap"]), 10, (0, 1))[0] / len(tokens)
-    return bucket_shares(tokens) | {f"ratio_{i}": share for i, share in enumerate(bins)}
-
-
 class Gltr(TokenSignal):
     shows_ranks = True
-    compute = staticmethod(_shares)
+
+    def compute(self, tokens: Statistics) -> Features:
+        bins = np.histogram(np.exp(-tokens["gap"]), 10, (0, 1))[0] / len(tokens)
+        return bucket_shares(tokens) | {f"ratio_{i}": share for i, share in enumerate(bins)}

@@ -13,11 +13,8 @@ def bucket_shares(tokens: Statistics) -> Features:
     return dict(zip(("top_10", "top_100", "top_1000", "beyond"), shares, strict=True))
 
 
-def _statistics(tokens: Statistics) -> Features:
-    log_rank = np.log(tokens["rank"]).mean()
-    ratio = log_rank / max(-tokens["log_prob"].mean(), 1e-6)
-    return {"log_rank": log_rank, "log_rank_ratio": ratio, **bucket_shares(tokens)}
-
-
 class Rank(TokenSignal):
-    compute = staticmethod(_statistics)
+    def compute(self, tokens: Statistics) -> Features:
+        log_rank = np.log(tokens["rank"]).mean()
+        ratio = log_rank / max(-tokens["log_prob"].mean(), 1e-6)
+        return {"log_rank": log_rank, "log_rank_ratio": ratio, **bucket_shares(tokens)}

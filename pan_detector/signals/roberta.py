@@ -1,6 +1,5 @@
 """A Hugging Face sequence classifier: RoBERTa as `train` fine-tunes it, or any other by name."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -81,19 +80,18 @@ class Classifier:
 
 
 class Roberta(Signal):
+    """Its fitter saves it."""
+
     directions = (("", 1),)
 
     def __init__(self, folder: Path, hardware: Hardware) -> None:
-        self.folder, self._classifier = folder, Lazy(Classifier, Checkpoint(name=str(folder)), hardware)
+        self._classifier = Lazy(Classifier, Checkpoint(name=str(folder)), hardware)
 
     def measure(self, excerpts: Sequence[Excerpt]) -> list[Features]:
         return [{"score": score} for score in self._classifier()([excerpt.text for excerpt in excerpts])]
 
     def highlights(self, excerpt: Excerpt) -> list[Highlight]:
         return self._classifier().highlights(excerpt.text)
-
-    def save(self, folder: Path) -> None:
-        shutil.copytree(self.folder, folder / "roberta")
 
     @classmethod
     def load(cls, context: Context) -> Self:

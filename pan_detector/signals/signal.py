@@ -1,6 +1,6 @@
 """What every signal is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Protocol, Self
@@ -70,7 +70,9 @@ class TokenSignal(Signal):
     """The same statistics under each LM."""
 
     needs = Depth.STATISTICS
-    compute: Callable[[Statistics], Features]
+
+    def compute(self, tokens: Statistics) -> Features:
+        raise NotImplementedError
 
     def of(self, excerpt: Excerpt) -> Features:
         by_lm = excerpt.statistics().items()

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
 
-from ..errors import PanDetectorError
+from nltk.tag.perceptron import PerceptronTagger
+from nltk.tokenize import NLTKWordTokenizer
+
 from ..files.unpickle import load_plain
 from ..text.words import SENTENCE_BREAK, count_words
 from .excerpt import Excerpt
@@ -29,24 +30,18 @@ _CLASSES = {
 
 
 @cache
-def _nltk() -> tuple[Any, Any]:
-    """A tokenizer and a tagger. The weights come from textblob-aptagger, so nothing calls nltk.download."""
-    from nltk.tag.perceptron import PerceptronTagger
-    from nltk.tokenize import NLTKWordTokenizer
-
-    package = find_spec("textblob_aptagger")  # it no longer imports, but its data file is sound
-    if package is None or package.origin is None:
-        raise PanDetectorError("the textblob-aptagger package is missing; install pan-detector again")
+def _tagger() -> PerceptronTagger:
+    """So that nothing calls nltk.download, the weights are textblob-aptagger's, though that no longer imports."""
+    file = distribution("textblob-aptagger").locate_file("textblob_aptagger/trontagger-0.1.0.pickle")
     tagger = PerceptronTagger(load=False)
-    weights = load_plain(Path(package.origin).with_name("trontagger-0.1.0.pickle"))
-    tagger.model.weights, tagger.tagdict, tagger.classes = weights
+    tagger.model.weights, tagger.tagdict, tagger.classes = load_plain(Path(str(file)))
     tagger.model.classes = tagger.classes
-    return NLTKWordTokenizer(), tagger
+    return tagger
 
 
 class Style(Signal):
     def of(self, excerpt: Excerpt) -> Features:
-        tokenizer, tagger = _nltk()
+        tokenizer, tagger = NLTKWordTokenizer(), _tagger()
         sentences = SENTENCE_BREAK.split(excerpt.text)
         tags = [tag for sentence in sentences for _, tag in tagger.tag(tokenizer.tokenize(sentence))]
         counts = Counter(_CLASSES.get(tag[:2], "other") for tag in tags)

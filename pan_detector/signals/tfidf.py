@@ -1,14 +1,13 @@
 """PAN's TF-IDF baseline: a linear SVM on the 1,000 commonest word 1- to 4-grams."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..files.writing import write_json
 from .excerpt import Excerpt
@@ -26,15 +25,10 @@ class Tfidf(Signal):
     weights: list[float]
     bias: float
 
-    def vectors(self, texts: Sequence[str]) -> Any:
-        from sklearn.feature_extraction.text import TfidfVectorizer
-
+    def measure(self, excerpts: Sequence[Excerpt]) -> list[Features]:
         vectorizer = TfidfVectorizer(ngram_range=NGRAMS, vocabulary=self.terms)
         vectorizer.idf_ = np.array(self.idf)
-        return vectorizer.transform(texts)
-
-    def measure(self, excerpts: Sequence[Excerpt]) -> list[Features]:
-        scores = self.vectors([excerpt.text for excerpt in excerpts]) @ np.array(self.weights) + self.bias
+        scores = vectorizer.transform([excerpt.text for excerpt in excerpts]) @ np.array(self.weights) + self.bias
         return [{"score": score} for score in scores]
 
     def save(self, folder: Path) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -147,25 +146,21 @@ def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]
         wholes, count, folds_by = draw(kept, preset, vocabulary(words), job)
         rows = read(wholes, count, preset, reader, job.executor)
         context = Context(Folder(folder), reader, preset.spans, preset.encoder)
-        setup = Setup(context, job.seed, folder / ".scratch", job.quotes, pretrained)
+        setup = Setup(context, job.seed, job.quotes, pretrained)
         for name in sorted([*preset.signals, *preset.baselines], key="probe".__ne__):  # the datastore uses the probe
             setup.fitted[name] = fit_signal(name, rows, setup)
             setup.fitted[name].signal.save(folder)
-        heads, rows = (
-            fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, job.executor),
-            rows[np.arange(count)],
-        )
+        heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, job.executor)
         log.info("Measuring the model, with folds by %s", folds_by)
         summary, settings = summarise(heads, setup.fitted, folds_by), None
         signals = {name: setup.fitted[name].signal for name in preset.signals}
-        if judges := {name: setup.fitted[name] for name, own in signals.items() if isinstance(own, SentenceSignal)}:
-            settings, summary["passages"] = passages.fit(rows, judges, job.seed)
+        if scorers := {name: setup.fitted[name] for name, own in signals.items() if isinstance(own, SentenceSignal)}:
+            settings, summary["passages"] = passages.fit(rows[np.arange(count)], scorers, job.seed)
         inputs = {name: [own.x] for name, own in heads.items() if own.recipe.by_kind}
         if isinstance(probe := signals.get("probe"), Probe):
-            inputs["probe"] = [anchors.mean_states(rows[np.arange(count) < anchors.MOST], probe)]
+            inputs["probe"] = [anchors.mean_states(rows[np.arange(min(count, anchors.MOST))], probe)]
         anchors.save(folder, inputs)
         write_bytes(folder / WORDS, [json.dumps(words, sort_keys=True, separators=(",", ":")).encode()])
-        shutil.rmtree(setup.scratch, ignore_errors=True)
         manifest = Manifest(
             version=__version__,
             pipeline=preset.pipeline(),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -27,7 +26,6 @@ class Fitted:
 class Setup:
     context: Context
     seed: int
-    scratch: Path
     quotes: bool = True  # whether the model may hold the training texts
     pretrained: Checkpoint | None = None  # to fine-tune
     fitted: dict[str, Fitted] = field(default_factory=dict)  # the signals so far
