@@ -57,7 +57,7 @@ class Matches:
         return float(self.p[self.segmentation(alpha)].mean()) if len(self.starts) else 0.5
 
 
-def _first_of_each_passage(ids: np.ndarray) -> np.ndarray:
+def _first_of_each_text(ids: np.ndarray) -> np.ndarray:
     texts = unpack(ids)[0]
     order = np.argsort(texts, axis=1, kind="stable")
     is_first = np.empty(ids.shape, bool)
@@ -103,13 +103,13 @@ class Datastore:
             assert self.tokens is not None
             return self.tokens.search(tokens, k, settings.one_per_passage)
         queries = span_vectors(tokens, *all_spans(len(tokens), settings.max_length))
-        # A small store keeps most of its spans, so many candidates share a passage; and more cost it little.
+        # A small store keeps most of its spans, so many candidates share a text; and more cost it little.
         factor = 10 if settings.one_per_passage and self.share > 0.25 and self.index.ntotal <= _SMALL else 1
         similarities, ids = indexes.search(self.index, queries, max(settings.candidates, k) * factor)
         if self.tokens is not None:
             similarities, ids = _best(self.tokens.cosines(queries, ids), ids, ids.shape[1])
         if settings.one_per_passage:
-            is_first = _first_of_each_passage(ids)
+            is_first = _first_of_each_text(ids)
             return _best(np.where(is_first, similarities, NO_MATCH), np.where(is_first, ids, -1), k)
         return similarities[:, :k], ids[:, :k]
 

@@ -8,7 +8,7 @@ from ..signals.excerpt import Excerpt
 from ..signals.signal import Features
 from ..text.normalise import MUCH_UNJUDGED
 from .calibration import Threshold
-from .passages import FEWEST_TO_ACCUSE, PassageSettings, Run, marked_share, search
+from .passages import FEWEST_TO_ACCUSE, PassageSettings, Stretch, marked_share, search
 
 VERDICT_FPR = 0.01
 CLEARLY_HUMAN = 0.2
@@ -28,7 +28,7 @@ class Finding:
     p_machine: float = 0.5
     words_read: int = 0
     features: Features = field(default_factory=dict)
-    passages: list[Run] = field(default_factory=list)
+    passages: list[Stretch] = field(default_factory=list)
     knows_no_language: bool = False  # such a model has only its threshold to go by
 
     @property
@@ -63,7 +63,7 @@ class Finding:
             if marked_share(widened) >= max(_HALF, marked_share(passages)):
                 passages = widened
             elif not marked_share(passages):  # the evidence is about the text as a whole
-                passages = [Run(0, len(sentences), self.whole.words, self.p_machine, "machine")]
+                passages = [Stretch(0, len(sentences), self.whole.words, self.p_machine, "machine")]
         elif marked_share(passages) >= _MOST:
             passages = search(sentences, settings, may_accuse=False)
         if not (share := marked_share(passages)) or (is_machine and share >= _HALF):

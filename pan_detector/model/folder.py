@@ -22,8 +22,6 @@ from ..text.vocabulary import vocabulary
 from .manifest import FINGERPRINTS, FORMAT, NAME, WORDS, Manifest, read_manifest
 from .model import Model
 
-Choose = Callable[[str, str], Hardware]
-
 
 def locate(model: Path | None) -> Path:
     """`default` names the shipped model, unless there is such a folder."""
@@ -99,7 +97,7 @@ def load(
     methods: Collection[str],
     hardware: Hardware,
     cache: Path | None = None,
-    choose: Choose = Hardware.choose,
+    choose: Callable[[str, str], Hardware] = Hardware.choose,
 ) -> Model:
     """All that these methods could lack is checked here. The networks load when they are first needed."""
     manifest, folder = open_folder(path)

@@ -48,7 +48,7 @@ class PassageSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Run:
+class Stretch:
     """Sentences `first` to `last`, less one."""
 
     first: int
@@ -90,7 +90,7 @@ def best_path(gains: Sequence[float], switch: float) -> np.ndarray:
 def stretches(
     words: np.ndarray, scores: np.ndarray, settings: PassageSettings, is_machine: bool = False
 ) -> Iterator[tuple[slice, bool, float]]:
-    """The best path's runs of sentences, each with whether the path takes it, and its log-odds."""
+    """The best path's stretches of sentences, each with whether the path takes it, and its log-odds."""
     gains, chances = _gains(words, scores, settings, is_machine), float(np.log(max(words.sum(), 500) / 500))
     taken = best_path(gains.tolist(), settings.switch)
     for first, last in pairwise([0, *(np.flatnonzero(np.diff(taken)) + 1).tolist(), len(taken)]):
@@ -98,16 +98,16 @@ def stretches(
         yield slice(first, last), bool(taken[first]), z
 
 
-def search(sentences: np.ndarray, settings: PassageSettings, may_accuse: bool, is_machine: bool = False) -> list[Run]:
-    """In a document that `is_machine` as a whole, every run that the path takes is marked."""
-    words, found = sentences[:, 2], []
-    for part, is_taken, z in stretches(words, sentences[:, 3], settings, is_machine):
+def search(rows: np.ndarray, settings: PassageSettings, may_accuse: bool, is_machine: bool = False) -> list[Stretch]:
+    """`rows` are sentences. In a document that `is_machine` as a whole, every stretch that the path takes is marked."""
+    words, found = rows[:, 2], []
+    for part, is_taken, z in stretches(words, rows[:, 3], settings, is_machine):
         count, z = int(words[part].sum()), max(z, 0) if is_machine and is_taken else z
         is_marked = may_accuse and count >= FEWEST_TO_ACCUSE and (is_machine or z >= settings.threshold(words.sum()))
         verdict = "human" if not is_taken else "machine" if is_marked else "unsure"
-        found.append(Run(part.start, part.stop, count, float(probability(z)), verdict))
+        found.append(Stretch(part.start, part.stop, count, float(probability(z)), verdict))
     return found
 
 
-def marked_share(runs: Sequence[Run]) -> float:
-    return sum(run.words for run in runs if run.verdict == "machine") / max(sum(run.words for run in runs), 1)
+def marked_share(found: Sequence[Stretch]) -> float:
+    return sum(own.words for own in found if own.verdict == "machine") / max(sum(own.words for own in found), 1)

@@ -1,7 +1,7 @@
 """ExaGPT's evidence: a text's spans, each with the stored spans that are nearest to it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -16,28 +16,19 @@ from ..text.labelled import MACHINE
 from ..text.marks import Neighbour, Span
 
 _SURROUNDING_WORDS = 6
+Hit = tuple[Span, np.ndarray, np.ndarray]  # with its neighbours' ids and similarities
 
 
-@dataclass(frozen=True)
-class Found:
-    """The spans of one section, at their places in the prose."""
-
-    places: list[tuple[int, int]]
-    p: np.ndarray
-    r: np.ndarray
-    ids: np.ndarray
-    similarities: np.ndarray
-
-
-def search(signal: ExaGpt, section: Excerpt) -> list[Found]:
-    windows, found = signal.units.pieces(section.windows), []
-    for window, matches in zip(windows, signal.match(windows), strict=True):
-        units, chosen = signal.units.places(window.text), matches.segmentation(signal.store.alpha)
-        place: Callable[[int], int] = window.start.__add__ if window in section.windows else section.in_prose
-        ranges = zip(matches.starts[chosen], matches.lengths[chosen], strict=True)
-        places = [(place(units[first][0]), place(units[first + length - 1][1])) for first, length in ranges]
-        found.append(Found(places, *(x[chosen] for x in (matches.p, matches.r, matches.ids, matches.similarities))))
-    return found
+def search(signal: ExaGpt, section: Excerpt) -> Iterator[Hit]:
+    """The spans' places are in the prose."""
+    pieces = signal.units.pieces(section.windows)
+    for piece, matches in zip(pieces, signal.match(pieces), strict=True):
+        units, chosen = signal.units.places(piece.text), matches.segmentation(signal.store.alpha)
+        place: Callable[[int], int] = piece.start.__add__ if piece in section.windows else section.in_prose
+        for i in chosen:
+            start, end = units[matches.starts[i]][0], units[matches.starts[i] + matches.lengths[i] - 1][1]
+            span = Span(start=place(start), end=place(end), p=float(matches.p[i]), r=float(matches.r[i]), neighbours=[])
+            yield span, matches.ids[i][matches.ids[i] >= 0], matches.similarities[i][matches.ids[i] >= 0]
 
 
 def _quotations(store: Datastore) -> dict[str, Texts]:
@@ -52,9 +43,9 @@ def at_hand(store: Datastore) -> list[str]:
     return [*_quotations(store), *([f"a corpus of {corpus.stat().st_size} bytes"] if corpus else [])]
 
 
-def _quotable(store: Datastore, owners: np.ndarray, as_stored: Callable[[str], str]) -> dict[int, str]:
+def _quotable(store: Datastore, owners: set[int], as_stored: Callable[[str], str]) -> dict[int, str]:
     """The texts that spans point into, as far as the store, the quotations or the local corpus have them."""
-    wanted = {int(i): store.texts[i] for i in owners}
+    wanted = {i: store.texts[i] for i in owners}
     absent = {i: own for i, own in wanted.items() if own.text is None and own.start >= 0}
     digests = {own.digest for own in absent.values()}
     found = {name: texts[name] for texts in _quotations(store).values() for name in digests & texts.keys()}
@@ -63,16 +54,8 @@ def _quotable(store: Datastore, owners: np.ndarray, as_stored: Callable[[str], s
     return {i: own.text or quoted.get(i, "") for i, own in wanted.items()}
 
 
-def spans(
-    signal: ExaGpt, found: Sequence[Found], places: Sequence[tuple[int, int]], as_stored: Callable[[str], str]
-) -> list[Span]:
-    """`places` are those of the spans in the user's text."""
-    if not places:
-        return []
-    p, r, ids, similarities = (
-        np.concatenate([getattr(own, name) for own in found]) for name in ("p", "r", "ids", "similarities")
-    )
-    texts = _quotable(signal.store, np.unique(unpack(ids[ids >= 0])[0]), as_stored)
+def with_neighbours(signal: ExaGpt, found: Sequence[Hit], as_stored: Callable[[str], str]) -> list[Span]:
+    texts = _quotable(signal.store, {owner for _, ids, _ in found for owner in unpack(ids)[0].tolist()}, as_stored)
 
     @cache
     def units(owner: int) -> list[tuple[int, int]]:
@@ -86,26 +69,15 @@ def spans(
             before = " ".join(whole[:start].rsplit(" ", _SURROUNDING_WORDS + 1)[-_SURROUNDING_WORDS - 1 :])
             after = " ".join(whole[end:].split(" ", _SURROUNDING_WORDS + 1)[: _SURROUNDING_WORDS + 1])
             text = whole[start:end]
-        passage = signal.store.texts[owner]
+        stored = signal.store.texts[owner]
         return Neighbour(
-            label="machine" if passage.label == MACHINE else "human",
+            label="machine" if stored.label == MACHINE else "human",
             similarity=round(similarity, 4),
-            source=passage.source,
-            model=passage.model,
+            source=stored.source,
+            model=stored.model,
             text=text,
             before=before,
             after=after,
         )
 
-    return [
-        Span(
-            start=start,
-            end=end,
-            p=float(p[i]),
-            r=float(r[i]),
-            neighbours=[
-                neighbour(*n) for n in zip(ids[i].tolist(), similarities[i].tolist(), strict=True) if n[0] >= 0
-            ],
-        )
-        for i, (start, end) in enumerate(places)
-    ]
+    return [replace(span, neighbours=list(map(neighbour, ids.tolist(), near.tolist()))) for span, ids, near in found]
