@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import IO, Any
 
 import ijson
-import jsonlines
 
 from .record import DEEPEST, LONGEST, TOO_DEEP, TOO_LONG, Record, lines, lowered, too_long
 
@@ -41,10 +40,9 @@ def read_lines(stream: IO[str], file: str) -> Iterator[Record]:
         # Files joined with `cat` have byte-order marks in the middle; DOS tools end a file with Ctrl-Z.
         if text := line.strip().strip("\ufeff\x1a"):
             try:
-                value = jsonlines.Reader([text], loads=_DECODER.decode).read(allow_none=True)  # type: ignore[arg-type]
-                yield _record(file, number, value, too_long(text))
-            except (RecursionError, jsonlines.InvalidLineError) as error:
-                cause = re.sub(r":? line 1( column \d+).*", r"\1", f"not valid JSON: {error.__cause__}")
+                yield _record(file, number, _DECODER.decode(text), too_long(text))
+            except (RecursionError, ValueError) as error:
+                cause = re.sub(r":? line 1( column \d+).*", r"\1", f"not valid JSON: {error}")
                 cause = TOO_LONG if too_long(text) else TOO_DEEP if isinstance(error, RecursionError) else cause
                 yield Record(file, number, _readable_id(text), cause)
 
