@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from pan_detector.running.methods import Options, load_all
 from pan_detector.system.progress import chunked
 from pan_detector.text.labelled import HUMAN, MACHINE, LabelledText
 from pan_detector.training.preset import Preset
-from pan_detector.training.sample import grouped
 
 from .common import measured, percent, table
 
@@ -26,10 +26,10 @@ SOURCES = ("school-essays", "pubmed", "wikipedia")
 
 def couples(texts: list[LabelledText]) -> list[LabelledText]:
     """A human and a machine text of each topic, in a seeded order."""
-    rng, topics = (
-        random.Random(0),
-        [own for own in grouped(texts, lambda t: t.topic) if len({t.label for t in own}) > 1],
-    )
+    rng, by_topic = random.Random(0), defaultdict(list)
+    for text in texts:
+        by_topic[text.topic].append(text)
+    topics = [own for own in by_topic.values() if len({t.label for t in own}) > 1]
     rng.shuffle(topics)
     return [rng.choice([t for t in own if t.label == label]) for own in topics for label in (HUMAN, MACHINE)]
 

@@ -11,21 +11,20 @@ import typer
 
 from pan_detector.corpora.download import pins
 from pan_detector.exagpt.build import build
-from pan_detector.exagpt.datastore import Datastore, Matches, Passage
+from pan_detector.exagpt.datastore import Datastore, Matches, StoredText
 from pan_detector.exagpt.ids import unpack
 from pan_detector.exagpt.settings import SpanSettings
-from pan_detector.exagpt.units import Units
-from pan_detector.exagpt.vectors import Projection, principal_components, rotation, sampled_means
+from pan_detector.exagpt.units import BertTokens
+from pan_detector.exagpt.vectors import Projection, principal_components, rotation
 from pan_detector.files.unpickle import load_plain
-from pan_detector.model.model import word_list
 from pan_detector.networks.hardware import Hardware
-from pan_detector.networks.reader import Reader
 from pan_detector.networks.spec import Encoder
 from pan_detector.networks.trace import Window
 from pan_detector.pan.analysis import threshold_at
 from pan_detector.pan.measures import roc_auc
 from pan_detector.text.normalise import normalise
-from pan_detector.training.fitters.exagpt import ALPHAS
+from pan_detector.text.vocabulary import vocabulary
+from pan_detector.training.fitters.exagpt import ALPHAS, _sampled_means
 
 from .common import percent, table
 
@@ -36,12 +35,13 @@ GENERATORS = {"GPT-3.5": "chatgpt", "davinci-003": "text_davinci_003", "Flan-T5"
 class Experiment:
     def __init__(self, downloads: Path, pairs: int) -> None:
         self.root = downloads / pins()["ryuryukke/OUTFOX"].root / "data"
-        self.reader, self.pairs = Reader([], Encoder(name="google-bert/bert-base-uncased"), Hardware.choose()), pairs
+        self.units, self.pairs = BertTokens(Encoder(name="google-bert/bert-base-uncased"), Hardware.choose()), pairs
+        self.words = vocabulary(self.units.tokenizer().vocabulary())
         self.humans = self.texts("common/test/test_humans", tested=True)
         stored = self.texts("common/valid/valid_humans")
         sample = [*stored[:100], *self.texts("chatgpt/valid/valid_lms")[:100]]
-        embedded, rng = (Units(self.reader).vectors(Window(text)) for text in sample), np.random.default_rng(0)
-        spans = np.concatenate([sampled_means(tokens, FULL.max_length, 150, rng) for tokens in embedded])
+        embedded = [self.units.vectors(Window(text)) for text in sample]
+        spans = _sampled_means(embedded, FULL.max_length, np.random.default_rng(0))
         axes = principal_components(spans - spans.mean(0), FULL.dimensions).astype(np.float32)
         self.projection = Projection(spans.mean(0), axes @ rotation(FULL.dimensions, 0))
         self.stored_humans = list(map(self.tokens, stored))
@@ -50,15 +50,15 @@ class Experiment:
         """Of a tested file: `pairs` texts of its first half, for validation, then as many of its second."""
         found = load_plain(self.root / f"{name}.pkl")
         chosen = [*found[: self.pairs], *found[250 : 250 + self.pairs]] if tested else found
-        return [normalise(text, word_list(self.reader)).text for text in chosen]
+        return [normalise(text, self.words).text for text in chosen]
 
     def tokens(self, text: str) -> np.ndarray:
-        return Units(self.reader).vectors(Window(text), self.projection)
+        return self.projection(self.units.vectors(Window(text)))
 
     def store(self, machines: Sequence[np.ndarray]) -> Datastore:
         tokens = [*self.stored_humans[: len(machines)], *machines]
-        passages = [Passage("", i // len(machines), "", "", None) for i in range(len(tokens))]
-        return build(passages, tokens, self.projection, FULL, 0)
+        texts = [StoredText("", i // len(machines), "", "", None) for i in range(len(tokens))]
+        return build(texts, [""] * len(texts), tokens, self.projection, FULL, 0)
 
     def p_overall(self, store: Datastore, texts: Sequence[str]) -> np.ndarray:
         """[texts, alphas], from one search of each text."""

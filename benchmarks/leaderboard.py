@@ -9,7 +9,7 @@ import typer
 from pan_detector.files.places import default_model
 from pan_detector.files.problems import Problems
 from pan_detector.files.writing import write_json
-from pan_detector.model.manifest import Manifest, read_manifest
+from pan_detector.model.folder import open_folder
 from pan_detector.pan.analysis import interval, resamples
 from pan_detector.robustness.run import Run, run
 from pan_detector.robustness.summary import summarise
@@ -53,7 +53,7 @@ def card(scored: Run) -> None:
         for name, own in plain["sets"].items()
     ]
     table(["set", "PAN mean", "95%", "with `--combine odds`"], rows)
-    head, rows = Manifest(**read_manifest(default_model())).heads["fused"], []
+    head, rows = open_folder(default_model())[0].heads["fused"], []
     for names, label in (
         *(([name], HUMAN) for name in (*HUMAN_SETS, "recent")),
         (PAIR_SETS[:3], HUMAN),
@@ -64,7 +64,7 @@ def card(scored: Run) -> None:
         own = [text for name in names for text in texts_of(scored.sets[name], label)]
         p = np.array([scored.scores["fused"][text] for text in own])
         rows.append([f"{', '.join(names)}: {'machine' if label else 'human'}", len(own)])
-        for above in (p > 0.5, p > [max(head.threshold(0.01, count_words(t), False).p_machine, 0.5) for t in own]):
+        for above in (p > 0.5, p > [head.threshold(0.01, count_words(t), False).p_machine for t in own]):
             bounds = interval([above[draw].mean() for draw in resamples(len(own), 1000, 0)]) or []
             rows[-1].append(f"{percent(above.mean())} ({' to '.join(map(percent, bounds))})")
     table(["single texts", "count", "above 0.5", "verdict machine"], rows)

@@ -14,8 +14,10 @@ from pan_detector.files.places import default_model
 from pan_detector.files.writing import write_jsonl
 from pan_detector.model import folder
 from pan_detector.model.model import Model
+from pan_detector.networks.devices import has_onednn, packs_weights
 from pan_detector.networks.hardware import Hardware
 from pan_detector.networks.hub import fetch
+from pan_detector.networks.tokenizer import Tokenizer
 from pan_detector.networks.trace import Depth
 
 from .common import EVAL, measured, table
@@ -62,9 +64,10 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
     cases = [json.loads(line) for own in lines for line in own]
     some = cases[:: max(pairs // few, 1)]
     lms, texts = model.manifest.pipeline.lms, texts_in(cases)
+    tokenizer, cpu = Tokenizer(lms[0]), model.reader.hardware.device
 
     def size(own: Sequence[Case]) -> int:
-        return sum(len(model.reader.tokenizer(lms[0])(text, 512).ids) for text in texts_in(own))
+        return sum(len(tokenizer(text, 512).ids) for text in texts_in(own))
 
     total = size(cases)
     with tempfile.TemporaryDirectory() as scratch:
@@ -88,7 +91,7 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
             plain.append(figures(some, None))
         seconds, memory, start = map(fmean, zip(*plain, strict=True))
         found = {"plain Binoculars": (seconds, memory, start), **found}
-        runs_here = {"int8": model.reader.hardware.has_onednn, "bf16": Hardware.choose("cpu", "bf16").packs_weights}
+        runs_here = {"int8": has_onednn(cpu), "bf16": packs_weights(cpu, "bf16")}
         for p in (precision for precision in runs_here if runs_here[precision]):
             found |= {f"{n}, {p}": figures(cases, f"--method={n} --precision={p}") for n in ("fused", "fast")}
         found |= {name: figures(some, f"--method={name}") for name in (BASELINES if means else ())}
