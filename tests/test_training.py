@@ -213,3 +213,15 @@ def test_a_stopped_run_reads_only_what_is_left(stopped_at, tiny_preset, corpus_f
     assert not (tmp_path / "model").exists()
     cli(*command)
     assert 0 < before < len(read) == len(set(read)) >= 80
+
+
+def test_a_pattern_that_all_but_names_a_kind_of_the_texts_is_an_error(tiny_preset, cli, tmp_path):
+    def train(pattern, status):
+        preset = preset_with(tiny_preset, tmp_path, signals=["length"], kinds={"own": {"patterns": [pattern]}})
+        return cli("train", data, "--out", tmp_path / "model", "--preset", preset, status=status).err
+
+    data = write_lines(tmp_path / "in.jsonl", [line | {"kind": "rewrite"} for line in synthetic_corpus(10)])
+    assert "'rewirte' fits no text; is it meant to be 'rewrite'?" in train("rewirte", 2)
+    train("rewr*", 0)
+    assert manifest_of(tmp_path / "model").training["kinds"] == {"human": 10, "own": 10}
+    train("summary", 0)

@@ -1,11 +1,13 @@
 """One training run, from labelled texts to a model folder."""
 
+import fnmatch
 import json
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +97,16 @@ def write_reports(folder: Path, summary: Mapping[str, Any], aside: Sequence[Labe
         make_pairs(aside, seed).write(folder / "holdout")
 
 
+def _check_kinds(preset: Preset, texts: Sequence[LabelledText]) -> None:
+    """A pattern may name a kind that these texts lack, as the default's do, but it may not all but name one."""
+    own, usual = ({p for kind in x.kinds.values() for p in kind.patterns} for x in (preset, Preset.named("default")))
+    names = {name for text in texts for name in (text.kind, text.model, text.language)}
+    untaken = {text.kind for text in texts if preset.kind_of(text) == "machine"}
+    for pattern in sorted(own - usual):
+        if not fnmatch.filter(names, pattern) and (near := get_close_matches(pattern, untaken, 1, 0.75)):
+            raise PanDetectorError(f"the preset's pattern {pattern!r} fits no text; is it meant to be {near[0]!r}?")
+
+
 def draw(texts: Sequence[LabelledText], preset: Preset, words: Vocabulary, job: Job) -> tuple[Rows, int, str]:
     """The crops as scoring would see them; how many, from the first on, are for the fusion; and what folds go by."""
     shares = {name: kind.share for name, kind in preset.kinds.items()}
@@ -137,6 +149,7 @@ def _record(rows: Rows, folds_by: str, job: Job) -> dict[str, Any]:
 
 def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]:
     """Write the model folder, and return its summary."""
+    _check_kinds(job.preset, labelled)
     preset = job.preset.pinned(job.without, fine_tunes=bool(job.roberta))
     pretrained = pin(Checkpoint(name=job.roberta)) if job.roberta else None
     reader, words = Reader(preset.lms, job.hardware, job.cache), Tokenizer(preset.encoder or preset.lms[0]).vocabulary()
