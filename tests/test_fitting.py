@@ -9,7 +9,7 @@ import pytest
 from scipy.special import expit
 
 from pan_detector.model.calibration import probability
-from pan_detector.model.head import Fusion
+from pan_detector.model.head import Fusion, Head
 from pan_detector.model.stage import Stage
 from pan_detector.running.executor import Executor
 from pan_detector.text.labelled import LabelledText
@@ -18,7 +18,7 @@ from pan_detector.training.figures import by_language, known_languages
 from pan_detector.training.fitters import Setup, fit_signal
 from pan_detector.training.folds import assign
 from pan_detector.training.fusion import Recipe, fit_fusion, left_out_log_odds
-from pan_detector.training.heads import out_of_fold
+from pan_detector.training.heads import features
 from pan_detector.training.noise import with_slips
 from pan_detector.training.preset import Kind, Preset
 from pan_detector.training.rows import Rows
@@ -123,9 +123,9 @@ def test_learned_scores_are_out_of_fold():
     """Labels that have nothing to do with the texts can be memorised, but not predicted."""
     rows = plain_rows([0, 1] * 100).with_excerpts([excerpt(synthetic_text(0, i)) for i in range(200)])
     own = fit_signal("ngrams", rows, Setup(None, 0))
-    found = out_of_fold(rows, {"ngrams": own}, None, Executor())
-    assert rows.auroc(np.array([features["score"] for features in own.signal.measure(rows.excerpts)])) > 0.95
-    assert abs(rows.auroc(np.array([features["ngrams/score"] for features in found])) - 0.5) < 0.12
+    found = features(rows, {"ngrams": own}, None, Executor())
+    assert rows.auroc(np.array([row["score"] for row in own.signal.measure(rows.excerpts)])) > 0.95
+    assert abs(rows.auroc(np.array([row["ngrams/score"] for row in found])) - 0.5) < 0.12
 
 
 def test_the_fusions_own_figures_are_out_of_fold():
@@ -200,6 +200,13 @@ def test_the_stated_rate_is_that_on_sources_which_the_threshold_has_not_seen():
     strict = thresholds(p, rows, True)[0]
     assert (p > strict.p_machine).mean() <= 0.01 < 0.1 < strict.fpr_reached
     assert (strict.worst_genre, strict.worst_fpr) == ("adverts", pytest.approx(0.75, abs=0.05))
+
+
+def test_a_few_texts_raise_only_the_old_thresholds_that_they_pass():
+    rows = plain_rows([0] * 4000, np.tile([30, 200], 2000))
+    old = thresholds(np.where(rows.words == 30, 0.9, 0.6), rows, True)
+    new = thresholds(np.full(10, 0.7), plain_rows([0] * 10), False, Head.model_construct(thresholds=old))
+    assert [(t.from_words, t.p_machine, t.humans) for t in new] == [(0, 0.9, 10), (160, 0.7, 10)] * 2
 
 
 def test_no_threshold_lies_below_one_half():

@@ -5,8 +5,9 @@ which are numbers from the texts that it was trained on, and from those of each 
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +16,18 @@ import numpy as np
 from ..errors import PanDetectorError
 from ..model import folder as model_folder
 from ..model.finding import VERDICT_FPR, Finding
-from ..model.head import Head
 from ..model.histograms import Histograms
 from ..model.manifest import ANCHORS
 from ..model.model import Model
 from ..networks.trace import Depth
 from ..signals.probe import Probe
-from ..system.progress import chunked, progress
 from ..text.labelled import HUMAN, LabelledText
 from ..text.overlap import fingerprints
 from . import anchors
 from .extraction import extract
 from .figures import by_language, figures, known_languages
 from .folds import by_topic
+from .heads import out_of_fold
 from .job import Job, replacing_model, split, write_reports
 from .logistic import fit_bounded
 from .rows import Rows
@@ -37,9 +37,9 @@ from .thresholds import RATES, humans_needed, thresholds
 log = logging.getLogger(__name__)
 _ANCHOR_WEIGHT = 0.1
 _PROBE_PENALTY, _FUSION_PENALTY = 0.1, 0.01
-_LEAST_GAIN = 0.001
+_LEAST_GAIN = 0.001  # in the default method's PAN mean on single texts, or the corrections are not taken
 
-ByFold = Mapping[int | None, Model]  # each without that fold's texts; None has seen them all
+ByFold = dict[int | None, Model]  # each without that fold's texts; None has seen them all
 Correction = Callable[[np.ndarray], tuple[np.ndarray, float]]
 
 
@@ -54,9 +54,8 @@ def _correction(
     x = x @ axes * slope[:, None]
 
     def fit(used: np.ndarray) -> tuple[np.ndarray, float]:
-        found = (
-            axes @ fit_bounded(x[used], rows.y[used], rows[used].weights(), np.ones(len(axes)), offset=z[used])[:, 0]
-        )
+        own = rows[used]
+        found = axes @ fit_bounded(x[used], own.y, own.weights(), np.ones(len(axes)), offset=z[used])[:, 0]
         return found[:-1] / scale, float(found[-1] - mean @ (found[:-1] / scale))
 
     return fit
@@ -66,19 +65,14 @@ def _masks(rows: Rows) -> dict[int | None, np.ndarray]:
     return {None: np.ones(len(rows), bool), **dict(rows.splits())}
 
 
-def _judged(models: ByFold, texts: Rows, method: str, thorough: bool = False) -> list[Finding]:
+def _judged(models: ByFold, texts: Rows, method: str, job: Job, thorough: bool = False) -> list[Finding]:
     """As they will be served, each by the model that has not seen its fold."""
-    found: dict[int, Finding] = {}
-    with progress(f"Scoring texts with {method}", len(texts)) as advance:
-        for fold, _ in texts.splits():
-            for chunk in chunked(np.flatnonzero(texts.fold == fold).tolist(), models[fold].chunk(method)):
-                found.update(zip(chunk, models[fold].judge(list(texts.excerpts[chunk]), method, thorough), strict=True))
-                advance(len(chunk))
-    return [found[i] for i in range(len(texts))]
+    work = {fold: partial(model.judge, method=method, thorough=thorough) for fold, model in models.items()}
+    return out_of_fold(texts, f"Scoring texts with {method}", work.__getitem__, job.executor)
 
 
-def _scores(models: ByFold, texts: Rows, method: str, thorough: bool = False) -> np.ndarray:
-    return np.array([found.p_machine for found in _judged(models, texts, method, thorough)])
+def _p(found: Sequence[Finding]) -> np.ndarray:
+    return np.array([own.p_machine for own in found])
 
 
 def _with_head(model: Model, method: str, **changes: Any) -> Model:
@@ -87,10 +81,7 @@ def _with_head(model: Model, method: str, **changes: Any) -> Model:
 
 
 def _with_new_probe(model: Model, probe: Probe, rows: Rows, kept: anchors.Anchors) -> ByFold:
-    x, z = (
-        anchors.mean_states(rows, probe),
-        np.array([probe.of(own)["log_odds"] for own in rows.excerpts]),
-    )
+    x, z = anchors.mean_states(rows, probe), np.array([probe.of(own)["log_odds"] for own in rows.excerpts])
     fit, models = _correction(x, z, np.ones(len(z)), rows, kept["probe"], _PROBE_PENALTY), {}
     ends, each_kind = np.cumsum([len(own.weights) for own in probe.networks.values()]), np.ones((1, len(probe.kinds)))
     for fold, used in _masks(rows).items():
@@ -102,8 +93,9 @@ def _with_new_probe(model: Model, probe: Probe, rows: Rows, kept: anchors.Anchor
     return models
 
 
-def _with_new_fusion(models: ByFold, method: str, head: Head, texts: Rows, kept: anchors.Anchors) -> ByFold:
-    found, fusion, corrected = _judged(models, texts, method), head.fusion, {}
+def _with_new_fusion(models: ByFold, method: str, texts: Rows, kept: anchors.Anchors, job: Job) -> ByFold:
+    head = models[None].manifest.heads[method]
+    found, fusion, corrected = _judged(models, texts, method, job), head.fusion, {}
     x, words = np.array([fusion.row(own.features) for own in found]), np.array([own.words_read for own in found])
     z, slope = head.calibration(fusion(x, words), words), head.calibration.line(words)[0]
     fit = _correction(x, z, slope, texts, kept[method], _FUSION_PENALTY)
@@ -116,28 +108,15 @@ def _with_new_fusion(models: ByFold, method: str, head: Head, texts: Rows, kept:
     return corrected
 
 
-def _adapted(old: ByFold, methods: Sequence[str], texts: Rows, job: Job, folder: Path) -> tuple[ByFold, dict[str, Any]]:
-    """The corrections are taken only if they raise the default method's PAN mean on single texts."""
-    model, new, kept = old[None], old, anchors.load(old[None].folder)
+def _corrected(old: ByFold, methods: Sequence[str], texts: Rows, kept: anchors.Anchors, job: Job) -> ByFold:
+    model, new = old[None], old
     if isinstance(probe := model.signals.get("probe"), Probe):
         rows = texts.with_excerpts(list(map(model.manifest.pipeline.last_stage.excerpt, texts.excerpts))).by_window()
         extract([own.windows[0] for own in rows.excerpts], Depth.STATES, model.reader, job.executor)
         new = _with_new_probe(model, probe, rows, kept)
     for method in methods:
-        new = _with_new_fusion(new, method, model.manifest.heads[method], texts, kept)
-    tried = {"before": old, "after": new}
-    found = {f"{m}, {when}": figures(_scores(own, texts, m), texts) for m in methods for when, own in tried.items()}
-    before, after = (found[f"fused, {when}"]["single_mean"] or 0 for when in tried)
-    if is_kept := after > before + _LEAST_GAIN:
-        anchors.save(folder, kept)
-        if probe:
-            new[None].signals["probe"].save(folder)
-    models = new if is_kept else old
-    return models, {
-        "methods": found,
-        "kept": is_kept,
-        "by_language": by_language(_scores(models, texts, "fused"), texts),
-    }
+        new = _with_new_fusion(new, method, texts, kept, job)
+    return new
 
 
 def _rows(labelled: Sequence[LabelledText], model: Model, job: Job) -> Rows:
@@ -160,24 +139,34 @@ def run(source: Path, labelled: Sequence[LabelledText], job: Job, out: Path) -> 
     methods = [method for method in ("fused", "fast") if method in manifest.heads]
     model, (used, aside) = model_folder.load(source, methods, job.hardware, job.cache), split(labelled, job)
     texts = _rows(used, model, job)
-    humans, old = texts[texts.y == HUMAN], dict.fromkeys(_masks(texts), model)
+    humans, models = texts[texts.y == HUMAN], dict.fromkeys(_masks(texts), model)
+    before = {method: _judged(models, texts, method, job) for method in methods}
+    report: dict[str, Any] = {"folds_by": "topic", "flagged": {}}
     with replacing_model(out) as folder:
         files.copy_to(folder)
-        models, report = _adapted(old, methods, texts, job, folder) if texts.y.any() else (old, {})
-        new, report = models[None], {"folds_by": "topic", **report, "flagged": {}}
+        p = {method: _p(found) for method, found in before.items()}
+        if texts.y.any():
+            corrected = _corrected(models, methods, texts, kept := anchors.load(files), job)
+            tried = {"before": p, "after": {m: _p(_judged(corrected, texts, m, job)) for m in methods}}
+            report["methods"] = {f"{m}, {when}": figures(tried[when][m], texts) for m in methods for when in tried}
+            old, gained = (report["methods"][f"fused, {when}"]["single_mean"] for when in tried)
+            report["kept"] = gained > old + _LEAST_GAIN
+            if report["kept"]:
+                models, p = corrected, tried["after"]
+                anchors.save(folder, kept)
+                if "probe" in kept:
+                    models[None].signals["probe"].save(folder)
+            report["by_language"] = by_language(p["fused"], texts)
+        new = models[None]
         for method in methods:
-            levels = manifest.heads[method].thresholds
-            levels = [
-                t
-                for own in (False, True)
-                for t in thresholds(_scores(models, humans, method, own), humans, own, levels)
-            ]
-            new, before = _with_head(new, method, thresholds=levels), _judged(old, humans, method)
+            head, thorough = manifest.heads[method], _p(_judged(models, humans, method, job, thorough=True))
+            levels = thresholds(p[method], texts, False, head)
+            new = _with_head(new, method, thresholds=levels + thresholds(thorough, humans, True, head))
             if report.get("kept"):  # the scores have changed
-                p = _scores(models, texts, method)
-                new = _with_head(new, method, histograms=Histograms.of(p, texts.words, texts.y, texts.genre))
-            after = np.mean([t.fpr_reached for t in levels if t.fpr == VERDICT_FPR and not t.thorough])
-            report["flagged"][method] = {"before": np.mean([f.verdict == "machine" for f in before]), "after": after}
+                new = _with_head(new, method, histograms=Histograms.of(p[method], texts.words, texts.y, texts.genre))
+            accused = np.array([found.verdict == "machine" for found in before[method]])[texts.y == HUMAN]
+            after = np.mean([t.fpr_reached for t in levels if t.fpr == VERDICT_FPR])
+            report["flagged"][method] = {"before": accused.mean(), "after": after}
         counts = {"human": len(humans), "machine": len(texts) - len(humans)}
         changes = {
             "languages": sorted({*manifest.languages, *known_languages(report.get("by_language", {}))}),

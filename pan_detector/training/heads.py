@@ -1,8 +1,9 @@
 """Fitting each method's head, on features from signals that saw no text of a row's fold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from ..model.histograms import Histograms
 from ..model.stage import Stage
 from ..networks.reader import Reader
 from ..networks.trace import Depth
-from ..running.executor import Executor
+from ..running.executor import Executor, Work
 from ..signals import SIGNALS
+from ..signals.excerpt import Excerpt
 from ..signals.signal import Features
 from ..system.progress import chunked, progress
 from ..text.labelled import HUMAN, MACHINE
@@ -50,16 +52,23 @@ class FittedHead:
         return served(self.by_stage[:, -len(self.head.stages) :], self.head.stages)
 
 
-def out_of_fold(rows: Rows, fitted: Mapping[str, Fitted], reader: Reader, executor: Executor) -> list[Features]:
-    found: dict[int, Features] = {}
-    with progress(f"Measuring texts with {', '.join(fitted)}", len(rows)) as advance:
+def out_of_fold(rows: Rows, title: str, work: Callable[[int], Work[Excerpt, Any]], executor: Executor) -> list[Any]:
+    """A result for each row's excerpt, from the `work` for its fold."""
+    found: dict[int, Any] = {}
+    with progress(title, len(rows)) as advance:
         for fold in np.unique(rows.fold).tolist():
-            signals = {name: own.by_fold[fold] for name, own in fitted.items()}
-            work = executor.spread(partial(measure, signals=signals, reader=reader))
+            spread = executor.spread(work(fold))
             for chunk in chunked(np.flatnonzero(rows.fold == fold).tolist(), 64 * executor.workers):
-                found.update(zip(chunk, work(list(rows.excerpts[chunk])), strict=True))
+                found.update(zip(chunk, spread(list(rows.excerpts[chunk])), strict=True))
                 advance(len(chunk))
     return [found[row] for row in range(len(rows))]
+
+
+def features(rows: Rows, fitted: Mapping[str, Fitted], reader: Reader, executor: Executor) -> list[Features]:
+    def work(fold: int) -> Work[Excerpt, Features]:
+        return partial(measure, signals={name: own.by_fold[fold] for name, own in fitted.items()}, reader=reader)
+
+    return out_of_fold(rows, f"Measuring texts with {', '.join(fitted)}", work, executor)
 
 
 def _stages(method: str, preset: Preset) -> list[Stage]:
@@ -68,9 +77,9 @@ def _stages(method: str, preset: Preset) -> list[Stage]:
     return [Stage(windows=windows, full_windows=full) for windows, full in dict.fromkeys(counts)]
 
 
-def directions(features: Sequence[str], fitted: Mapping[str, Fitted]) -> dict[str, int]:
+def directions(names: Sequence[str], fitted: Mapping[str, Fitted]) -> dict[str, int]:
     """The features that heads take, each with the way that it points."""
-    endings = {name: fitted[signal_of(name)].signal.directions for name in features}
+    endings = {name: fitted[signal_of(name)].signal.directions for name in names}
     return {name: sign for name, own in endings.items() for ending, sign in own if name.endswith(ending)}
 
 
@@ -78,7 +87,7 @@ def _fit(
     method: str, texts: Rows, fitted: Mapping[str, Fitted], preset: Preset, reader: Reader, executor: Executor
 ) -> FittedHead:
     rows, table = texts.by_stage(stages := _stages(method, preset))
-    found = out_of_fold(rows, fitted, reader, executor)
+    found = features(rows, fitted, reader, executor)
     signs = directions(list(found[0]), fitted)
     least = {"fused": preset.least_weights, "fast": {}}.get(method, {method: _BARELY})
     bounds = {name: sign * least[signal_of(name)] for name, sign in signs.items() if sign and signal_of(name) in least}

@@ -1,11 +1,11 @@
 """Thresholds for the verdict machine, by a text's length, and the error rates that they have on other folds."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from ..model.calibration import Threshold
+from ..model.head import Head
 from ..pan.analysis import threshold_at
 from ..text.labelled import HUMAN
 from .rows import Rows
@@ -40,26 +40,27 @@ def flagged(p: np.ndarray, rows: Rows, fpr: float, floor: float = 0.5) -> np.nda
     return above
 
 
-def thresholds(p: np.ndarray, rows: Rows, thorough: bool, old: Sequence[Threshold] = ()) -> list[Threshold]:
-    """`p` is out of fold. Human texts that are too few for a rate may raise an `old` threshold, but never lower it."""
+def thresholds(p: np.ndarray, rows: Rows, thorough: bool, old: Head | None = None) -> list[Threshold]:
+    """`p` is out of fold. Human texts that are too few for a rate may raise `old` thresholds, but never lower them."""
     p, rows, found = p[rows.y == HUMAN], rows[rows.y == HUMAN], []
     for fpr in RATES:
-        floor = max([0.5, *(t.p_machine for t in old if t.fpr == fpr and len(rows) < humans_needed(fpr))])
-        above = flagged(p, rows, fpr, floor)
-        by_genre = {genre: above[rows.genre == genre] for genre in sorted(set(rows.genre.tolist()) - {""})}
-        rates = {genre: float(own.mean()) for genre, own in by_genre.items() if len(own) >= _FEWEST_IN_A_GENRE}
-        worst = max(rates, key=rates.__getitem__, default=None)
-        found += [
-            Threshold(
+        bands = [(low, band, 0.5) for low, band in _bands(rows).items()]
+        if old and len(rows) < humans_needed(fpr):
+            lows = sorted({t.from_words for t in old.thresholds})
+            bands = [(low, rows.y == HUMAN, old.threshold(fpr, low, thorough).p_machine) for low in lows]
+        for low, band, floor in bands:
+            above = flagged(p, rows, fpr, floor)
+            by_genre = {genre: above[rows.genre == genre] for genre in sorted(set(rows.genre.tolist()) - {""})}
+            rates = {genre: float(own.mean()) for genre, own in by_genre.items() if len(own) >= _FEWEST_IN_A_GENRE}
+            threshold = Threshold(
                 fpr=fpr,
                 thorough=thorough,
                 from_words=low,
                 p_machine=max(threshold_at(p[band], fpr), floor),
                 humans=int(band.sum()),
                 fpr_reached=float(above[band].mean()),
-                worst_genre=worst,
-                worst_fpr=rates[worst] if worst else None,
+                worst_genre=max(rates, key=rates.__getitem__, default=None),
+                worst_fpr=max(rates.values(), default=None),
             )
-            for low, band in _bands(rows).items()
-        ]
+            found.append(threshold)
     return found
