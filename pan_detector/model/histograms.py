@@ -36,4 +36,4 @@ class Histograms(Settings):
 
     def count(self, p: np.ndarray, words: np.ndarray) -> np.ndarray:
         cuts = self.words, 1 / (1 + np.exp(-np.array(self.log_odds)))
-        return np.histogram2d(words, p, [[-np.inf, *own, np.inf] for own in cuts])[0].astype(int)
+        return np.asarray(np.histogram2d(words, p, [[-np.inf, *own, np.inf] for own in cuts])[0], int)
