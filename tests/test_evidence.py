@@ -16,8 +16,8 @@ from pan_detector.text import language, placeholders
 from pan_detector.text.language_names import language_name
 from pan_detector.text.words import letters_and_digits
 
-from .format1.cases import TEXTS, unpack_tiny
 from .helpers import CASUAL, ESSAY, FORMAL, write_lines
+from .releases.cases import TEXTS, unpack_tiny
 from .test_evidence_page import TEXT
 
 

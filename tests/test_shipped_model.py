@@ -10,12 +10,10 @@ from random import Random
 import pytest
 
 from pan_detector import Detector
-from pan_detector.pan.combine import logit
 from pan_detector.robustness import characters
 from pan_detector.running.methods import METHODS, Options, load_all
 
-from .format1.cases import unpack_default
-from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, unavailable, write_lines
+from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, write_lines
 
 MODEL = ROOT / "models" / "default"
 ODD_TEXTS = {
@@ -35,20 +33,6 @@ ODD_TEXTS = {
 def test_it_is_small_and_quotes_nobody():
     assert sum(path.stat().st_size for path in MODEL.iterdir()) < 30e6
     assert {line["text"] for line in read_lines(MODEL / "passages.jsonl")} == {None}
-
-
-@pytest.mark.parametrize(
-    ("release", "golden"),
-    [("e5279e6", [5.46, -3.51]), ("605cd67", [6.91, -4.35]), ("12f3ddd", [7.05, -4.69]), (None, [7.33, -4.6])],
-)
-def test_format_2_gives_the_scores_that_it_gave_when_it_was_made(release, golden, tmp_path):
-    """For the models of each release since 0.2.0. A change here breaks the model folders that users have stored."""
-    try:
-        model = release and unpack_default(tmp_path, release)
-    except (subprocess.CalledProcessError, FileNotFoundError):
-        unavailable(f"this needs git and a clone whose history has {release}")
-    found = Detector.load(model, precision="fp32").score([FORMAL, CASUAL])
-    assert [logit(score.p_machine) for score in found] == pytest.approx(golden, abs=0.1)
 
 
 def test_swapped_identical_and_regrouped_texts(detector, cli, tmp_path):

@@ -1,4 +1,4 @@
-"""Trains the tiny model and packs it with its networks. README.md says how to run it."""
+"""Trains the tiny model of format 1, and packs it with its networks. README.md says how to run it."""
 
 import json
 import random
@@ -85,7 +85,7 @@ def anonymous(member):
 
 
 def pack(scratch):
-    with tarfile.open(Path(__file__).with_name("tiny.tar.xz"), "w:xz") as archive:
+    with tarfile.open(Path(__file__).with_name("format1.tar.xz"), "w:xz") as archive:
         for name in ("model", "networks"):
             archive.add(scratch / name, name, filter=anonymous)
 
