@@ -79,8 +79,6 @@ def test_the_served_model_is_the_one_that_was_measured(adapted):
     assert 0 <= mean_on(new_domain(range(25)), adapted) - summary["fused, after"]["single_mean"] < 0.1
 
 
-
-
 @pytest.mark.parametrize("stops_early", [False, True])
 def test_thresholds_are_set_on_the_scores_that_are_served(stops_early, tiny_model, cli, tmp_path):
     """The texts are longer than what is read of them, so that each way of reading scores them differently."""

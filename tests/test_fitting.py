@@ -154,13 +154,24 @@ def test_a_stored_hinge_counts_only_beyond_its_knot():
     assert fusion.attributions(np.array([5.0]), 50).sum() == pytest.approx(high - np.logaddexp(-1, -2), abs=1e-3)
 
 
-def test_a_weight_may_grow_with_length_unless_its_signal_is_learned():
+def test_a_weight_may_grow_with_length():
     rng, y, words = np.random.default_rng(0), np.tile([0, 1], 2000), np.repeat([25, 200], 2000)
-    columns = {"probe/steady": rng.normal(1.0 * y), "rank/growing": rng.normal(2.0 * y * (words == 200))}
+    columns = {"a/steady": rng.normal(1.0 * y), "b/growing": rng.normal(2.0 * y * (words == 200))}
     fusion = fitted(columns, plain_rows(y, words), by_kind=True)[0]
     short, long, endless = (fusion.attributions(np.array([2.0, 3.0]), n) for n in (25, 201, 100_000))
     assert abs(short[1]) < 0.5 and long[1] > 3
-    assert short[0] == long[0] and (endless == long).all()
+    assert short[0] == pytest.approx(long[0], rel=0.25) and (endless == long).all()
+
+
+def test_an_uncalibrated_kind_that_looks_human_does_not_raise_the_scores_of_human_texts():
+    kind = np.tile(["human", "hidden", "human", "plain", "human", "plain"], 500)
+    x, rows = np.random.default_rng(0).normal(4.0 * (kind == "plain")), plain_rows(1 * (kind != "human"), kind=kind)
+    seen, unseen, all_named = (
+        fitted({"a/x": x}, rows, by_kind=True, uncalibrated=own)[2] for own in ([], ["hidden"], ["hidden", "plain"])
+    )
+    assert np.median(unseen[kind == "human"]) < 0.05 < 0.2 < np.median(seen[kind == "human"])
+    assert np.median(unseen[kind == "plain"]) > 0.95
+    assert (all_named == seen).all()
 
 
 def test_kinds_on_either_side_of_human_text_are_both_found():

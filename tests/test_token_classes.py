@@ -45,7 +45,7 @@ def test_a_texts_and_a_sentences_logits_are_means_of_the_tokens():
         np.maximum(window.traces[lm].floats() @ own.weights + np.outer(GRAMMAR, own.grammar) + own.bias, 0) @ own.output
         for lm, own in PROBE.networks.items()
     )
-    whole = dict(zip(PROBE.kinds, by_token.mean(0), strict=True))
+    whole = dict(zip(PROBE.kinds, by_token.mean(0), strict=True), log_odds=np.log(np.exp(by_token.mean(0)).sum()))
     assert PROBE.of(excerpt(window.text, window)) == pytest.approx(whole, abs=1e-5)
     starts, ends = np.array([0, window.text.index("The")]), np.array([window.text.index(".") + 1, len(window.text)])
     expected = np.log(np.exp([by_token[:8].mean(0), by_token[8:].mean(0)]).sum(1))
