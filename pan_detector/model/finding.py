@@ -58,7 +58,7 @@ class Finding:
         passages, is_machine = search(sentences, settings, self.may_accuse), self.verdict == "machine"
         if not is_binding:
             return replace(self, passages=passages)
-        if is_machine:  # so a sentence needs no more evidence than its own to be marked
+        if is_machine:  # so the level of its sentences is no mere matter of genre
             widened = search(sentences, settings, True, is_machine=True)
             if marked_share(widened) >= max(_HALF, marked_share(passages)):
                 passages = widened

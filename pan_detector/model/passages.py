@@ -72,7 +72,7 @@ def _gains(words: np.ndarray, scores: np.ndarray, settings: PassageSettings, is_
     weight = words.clip(1, _LONGEST_SENTENCE) / _TYPICAL_SENTENCE
     totals, weights = (np.convolve(own, np.ones(5))[2:-2] for own in (scores * weight, weight))
     level = min(float(np.quantile(totals / weights, 1 / 3)), _HIGHEST_LEVEL)
-    offset = 0 if is_machine else settings.offset + settings.own_level * level
+    offset = settings.offset + (0 if is_machine else settings.own_level * level)
     return np.asarray((scores - offset).clip(-settings.limit, settings.limit) * weight)
 
 
