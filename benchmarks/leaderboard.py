@@ -1,21 +1,19 @@
 """Every method on the test sets, and the default's figures with intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import typer
 
-from pan_detector.files.places import default_model
 from pan_detector.files.problems import Problems
-from pan_detector.files.writing import write_json
-from pan_detector.model.folder import open_folder
 from pan_detector.pan.analysis import interval, resamples
+from pan_detector.results import Score
 from pan_detector.robustness.run import Run, run
 from pan_detector.robustness.summary import summarise
-from pan_detector.running.methods import METHODS, Options, load_all
+from pan_detector.running.methods import METHODS, Method, Options, load_all
 from pan_detector.text.labelled import HUMAN, MACHINE
-from pan_detector.text.words import count_words
 
 from .common import HUMAN_SETS, PAIR_SETS, RANKED_SETS, pan_means, percent, read_sets, table, texts_of
 
@@ -26,8 +24,7 @@ def only(scored: Run, names: Sequence[str], combine: str = "difference") -> Run:
     return Run({name: scored.sets[name] for name in names}, scored.scores, combine, [])
 
 
-def board(scored: Run) -> dict[str, float]:
-    """Each method's PAN mean, averaged over the pair sets and `recent`."""
+def board(scored: Run) -> None:
     found = summarise(only(scored, RANKED_SETS), 0, 0)["methods"]
     means = pan_means(found)
     rows = [
@@ -42,10 +39,9 @@ def board(scored: Run) -> dict[str, float]:
         for name in sorted(means, key=lambda name: -means[name])
     ]
     table(["method", *RANKED_SETS, "pair sets", "all seven", "AUROC on recent", *HUMAN_SETS], rows)
-    return means
 
 
-def card(scored: Run) -> None:
+def card(scored: Run, verdicts: Mapping[str, str]) -> None:
     fused = Run(scored.sets, {"fused": scored.scores["fused"]}, "difference", [])
     plain, odds = (summarise(only(fused, RANKED_SETS, c), 1000, 0)["methods"]["fused"] for c in ("difference", "odds"))
     rows: list[list[object]] = [
@@ -53,7 +49,7 @@ def card(scored: Run) -> None:
         for name, own in plain["sets"].items()
     ]
     table(["set", "PAN mean", "95%", "with `--combine odds`"], rows)
-    head, rows = open_folder(default_model())[0].heads["fused"], []
+    rows = []
     for names, label in (
         *(([name], HUMAN) for name in (*HUMAN_SETS, "recent")),
         (PAIR_SETS[:3], HUMAN),
@@ -64,7 +60,7 @@ def card(scored: Run) -> None:
         own = [text for name in names for text in texts_of(scored.sets[name], label)]
         p = np.array([scored.scores["fused"][text] for text in own])
         rows.append([f"{', '.join(names)}: {'machine' if label else 'human'}", len(own)])
-        for above in (p > 0.5, p > [head.threshold(0.01, count_words(t), False).p_machine for t in own]):
+        for above in (p > 0.5, np.array([verdicts[text] == "machine" for text in own])):
             bounds = interval([above[draw].mean() for draw in resamples(len(own), 1000, 0)]) or []
             rows[-1].append(f"{percent(above.mean())} ({' to '.join(map(percent, bounds))})")
     table(["single texts", "count", "above 0.5", "verdict machine"], rows)
@@ -73,27 +69,35 @@ def card(scored: Run) -> None:
 def main(
     cache: Path | None = None,
     roberta: Path | None = None,
-    sample: int = 15,
-    means: Path | None = None,
+    sample: int = 20,
+    precision: str = "auto",
+    slow: bool = False,
 ) -> None:
-    """Slow methods get --sample cases of each set, or none. --roberta names a folder made by `train --roberta`.
+    """The default and `fast` on all cases; then the baselines beside them on --sample cases of each set, or none.
 
-    --means keeps each method's average for the plot of benchmarks.speed.
+    --slow adds unmasking and dna-gpt. --roberta names a folder made by `train --roberta`.
     """
 
-    def scores(names: Sequence[str], sample: int | None, *model: Path, thorough: bool = False) -> Run:
-        methods = load_all(names, model, Options(precision="fp32", cache=cache, thorough=thorough))
+    def load(names: Sequence[str], *model: Path, thorough: bool = False) -> dict[str, Method]:
+        return load_all(names, model, Options(precision=precision, cache=cache, thorough=thorough))
+
+    def scores(methods: dict[str, Method], sample: int | None) -> Run:
         return run(read_sets([*RANKED_SETS, *HUMAN_SETS], sample), methods, "difference", [], Problems(strict=True))
 
-    whole = scores([name for name in METHODS if name not in SLOW], None)
-    card(whole)
-    whole.scores["--thorough"] = scores(["fused"], None, thorough=True).scores["fused"]
-    averages = board(whole)
-    if means:
-        write_json(means, averages)
+    methods, verdicts = load(["fused", "fast"]), {}
+
+    def noting(texts: Sequence[str]) -> list[Score]:
+        found = methods["fused"].score(texts)
+        verdicts.update(zip(texts, (score.verdict for score in found), strict=True))
+        return found
+
+    whole = scores(methods | {"fused": replace(methods["fused"], score=noting)}, None)
+    card(whole, verdicts)
+    board(whole)
     if sample:
-        few = scores(["fused", *SLOW[:-1]], sample)
-        few.scores.update(scores(["roberta"], sample, roberta).scores if roberta else {})
+        few = scores(load([name for name in METHODS if name not in SLOW] + list(SLOW[:-1] if slow else ())), sample)
+        few.scores["--thorough"] = scores(load(["fused"], thorough=True), sample).scores["fused"]
+        few.scores.update(scores(load(["roberta"], roberta), sample).scores if roberta else {})
         board(few)
 
 
