@@ -48,7 +48,7 @@ def main(corpus: Path, max_texts: int = 80_000, cache: Path | None = None) -> No
     wholes, count, _ = job.draw(read_labelled([corpus], Problems(), Keys()), preset, words, options)
     wholes = replace(wholes, fold=assign([replace(text, source=text.genre) for text in wholes.texts], 0)[0])
     rows = job.read(wholes, count, preset, reader, executor)
-    setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, cache, quotes=False)
+    setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, quotes=False)
     for name in sorted(preset.signals, key="probe".__ne__):
         setup.fitted[name] = fit_signal(name, rows, setup)
     heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, executor)

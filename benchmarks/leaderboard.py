@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 from pan_detector.files.problems import Problems
+from pan_detector.files.writing import write_json
 from pan_detector.pan.analysis import interval, resamples
 from pan_detector.results import Score
 from pan_detector.robustness.run import Run, run
@@ -24,7 +25,8 @@ def only(scored: Run, names: Sequence[str], combine: str = "difference") -> Run:
     return Run({name: scored.sets[name] for name in names}, scored.scores, combine, [])
 
 
-def board(scored: Run) -> None:
+def board(scored: Run) -> dict[str, float]:
+    """Each method's PAN mean, averaged over the pair sets and `recent`."""
     found = summarise(only(scored, RANKED_SETS), 0, 0)["methods"]
     means = pan_means(found)
     rows = [
@@ -39,6 +41,7 @@ def board(scored: Run) -> None:
         for name in sorted(means, key=lambda name: -means[name])
     ]
     table(["method", *RANKED_SETS, "pair sets", "all seven", "AUROC on recent", *HUMAN_SETS], rows)
+    return means
 
 
 def card(scored: Run, verdicts: Mapping[str, str]) -> None:
@@ -72,10 +75,12 @@ def main(
     sample: int = 20,
     precision: str = "auto",
     slow: bool = False,
+    means: Path | None = None,
 ) -> None:
     """The default and `fast` on all cases; then the baselines beside them on --sample cases of each set, or none.
 
-    --slow adds unmasking and dna-gpt. --roberta names a folder made by `train --roberta`.
+    --slow adds unmasking and dna-gpt. --roberta names a folder made by `train --roberta`. --means keeps each
+    method's average on the sample, for the plot of benchmarks.speed.
     """
 
     def load(names: Sequence[str], *model: Path, thorough: bool = False) -> dict[str, Method]:
@@ -98,7 +103,9 @@ def main(
         few = scores(load([name for name in METHODS if name not in SLOW] + list(SLOW[:-1] if slow else ())), sample)
         few.scores["--thorough"] = scores(load(["fused"], thorough=True), sample).scores["fused"]
         few.scores.update(scores(load(["roberta"], roberta), sample).scores if roberta else {})
-        board(few)
+        averages = board(few)
+        if means:
+            write_json(means, averages)
 
 
 if __name__ == "__main__":

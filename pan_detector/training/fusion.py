@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..model.calibration import Calibration
+from ..model.features import signal_of
 from ..model.head import Fusion, relative_length
 from ..text.labelled import HUMAN, MACHINE
 from .logistic import fit_bounded
+from .preset import Kind
 from .rows import Rows
 
 _PENALTY = 0.004
@@ -28,7 +30,7 @@ class Recipe:
     by_kind: bool = False
     by_length: bool = True  # of the calibration
     prior: float = 0.5
-    uncalibrated: Sequence[str] = ()  # kinds that the calibration does not see, while they are a minority
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
 
 
 def calibrate(raw: np.ndarray, rows: Rows, recipe: Recipe) -> Calibration:
@@ -57,6 +59,12 @@ def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calib
     by_length = np.full(len(scales), recipe.by_kind and len(rows) >= _FEWEST_ROWS_BY_LENGTH)
     penalty = np.maximum(_PENALTY * ~is_switch, 1 / len(rows))
     kinds, classes = (rows if recipe.by_kind else replace(rows, kind=np.full(len(rows), "machine"))).classes()
+    special = {name: kind for name, kind in recipe.kinds.items() if kind.signals or not kind.calibrated}
+    if np.isin(rows.kind[rows.y == MACHINE], list(special)).mean() >= 0.5:  # then they are what the model is for
+        special = {}
+    limits = [special.get(kind, Kind()).signals for kind in kinds]
+    unused = [[bool(own and signal_of(name) not in own) for own in limits] for name in recipe.features]
+    is_unused = np.array([*unused, [False] * len(kinds)])
     found = fit_bounded(
         np.hstack([columns, columns[:, by_length] * relative_length(rows.words, extremes)[:, None]]),
         classes,
@@ -64,6 +72,7 @@ def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calib
         np.concatenate([penalty[:-1], [0], penalty[by_length]]),
         [*(low and abs(low) for low in least), *[None] * by_length.sum()],
         tolerance=1e-8,
+        unused=np.vstack([is_unused, is_unused[by_length]]),
     )
     length_weights = np.zeros((len(scales), len(kinds)))
     length_weights[by_length] = found[len(scales) :]
@@ -76,8 +85,7 @@ def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calib
         weights=(found[: len(scales)] / scales[:, None]).tolist(),
         length_weights=(length_weights / scales[:, None]).tolist(),
     )
-    kept = ~np.isin(rows.kind, recipe.uncalibrated)
-    kept |= kept[rows.y == MACHINE].mean() <= 0.5
+    kept = ~np.isin(rows.kind, [name for name, kind in special.items() if not kind.calibrated])
     return fusion, calibrate(fusion(x, rows.words)[kept], rows[kept], recipe)
 
 

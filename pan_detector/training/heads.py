@@ -93,8 +93,7 @@ def _fit(
     bounds = {name: sign * least[signal_of(name)] for name, sign in signs.items() if sign and signal_of(name) in least}
     recipe = Recipe(list(signs), bounds, by_length=all(own.signal.is_calibrated_by_length for own in fitted.values()))
     if method in _STAGES:
-        uncalibrated = [name for name, kind in preset.kinds.items() if not kind.calibrated]
-        recipe = Recipe(list(signs), bounds, True, prior=1 / (1 + preset.human_odds), uncalibrated=uncalibrated)
+        recipe = Recipe(list(signs), bounds, True, prior=1 / (1 + preset.human_odds), kinds=preset.kinds)
     x, long = np.array([[row[name] for name in signs] for row in found]), table[:, 0] != table[:, -1]
     p = probability(left_out_log_odds(x, rows, recipe))[table]
     stages = with_exits(stages, p[long], texts[long], _MOST_LOST.get(method, 0))

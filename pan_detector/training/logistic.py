@@ -14,11 +14,12 @@ def fit_bounded(
     lowest: Sequence[float | None] | None = None,
     tolerance: float = 1e-12,
     offset: np.ndarray | None = None,
+    unused: np.ndarray | bool = False,
 ) -> np.ndarray:
     """[columns, classes - 1]: for each class after the first, its log-odds against the first.
 
     Minimises the mean log loss plus each column's `penalty` times half its squared coefficients. There is no intercept
-    unless `x` has a column of ones. An `offset` is added to each row's log-odds.
+    unless `x` has a column of ones. An `offset` is added to each row's log-odds. `unused` coefficients stay 0.
     """
     shape = x.shape[1], max(int(y.max()), 1)
     weight, chosen = weight / weight.sum(), y[:, None] == np.arange(1, shape[1] + 1)
@@ -32,6 +33,7 @@ def fit_bounded(
         return value, ((errors.T.astype(x.dtype) @ x).T + penalty[:, None] * c).ravel()
 
     lows = np.array([-np.inf if low is None else low for low in lowest or [None] * shape[0]])
-    bounds = Bounds(lows.repeat(shape[1]), np.inf)
+    is_zero = np.broadcast_to(unused, shape)
+    bounds = Bounds(np.where(is_zero, 0, lows[:, None]).ravel(), np.where(is_zero, 0, np.inf).ravel())
     found = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", bounds=bounds, tol=tolerance)
     return np.asarray(found.x).reshape(shape)

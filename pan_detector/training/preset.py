@@ -28,6 +28,7 @@ class Kind(Settings):
 
     patterns: list[str] = Field(default_factory=list)
     share: PositiveFloat = 1
+    signals: list[str] = Field(default_factory=list)  # the only ones by which the fusion tells them
     calibrated: bool = True  # whether the calibration sees them
 
 
@@ -43,7 +44,8 @@ class Preset(Pipeline):
 
     @model_validator(mode="after")
     def _names_exist(self) -> Preset:
-        if unknown := {*self.signals, *self.baselines, *self.fast, *self.least_weights} - set(_TRAINABLE):
+        of_kinds = (name for kind in self.kinds.values() for name in kind.signals)
+        if unknown := {*self.signals, *self.baselines, *self.fast, *self.least_weights, *of_kinds} - set(_TRAINABLE):
             raise ValueError(f"unknown signal or baseline {min(unknown)!r}: use {', '.join(_TRAINABLE)}")
         if idle := [name for name, kind in self.kinds.items() if not kind.patterns and name != "machine"]:
             raise ValueError(

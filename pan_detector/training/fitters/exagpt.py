@@ -1,6 +1,6 @@
 """Building ExaGPT's datastore, and choosing α by the AUROC of P_overall on left-out folds.
 
-A span's vector is its principal components and, by `probe_share`, the mean of its tokens' logits under the probe.
+A span's vector is its principal components and, by `probe_share`, a weighted sum of its tokens' logits under the probe.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import block_diag
+from sklearn.linear_model import Ridge
 
 from ...exagpt.build import build
 from ...exagpt.datastore import StoredText
@@ -24,6 +25,7 @@ from . import Fitted, Setup
 ALPHAS = [step / 8 for step in range(9)]
 _SPANS_FOR_PROJECTION, _PIECES_FOR_PROJECTION = 20_000, 1000
 _PIECES_FOR_ALPHA = 1000
+_AS_GOOD = 0.01  # of the AUROC; among such values of α the highest is taken, whose spans are longest
 _FEWEST_SPANS_OF_A_PIECE = 20  # in a sampled store
 
 
@@ -67,7 +69,7 @@ def fit(rows: Rows, setup: Setup) -> Fitted:
     sample = _read([pieces[i] for i in rng.permutation(len(pieces))[:_PIECES_FOR_PROJECTION]], units, reader)
     spans = _sampled_means(list(map(units.vectors, sample)), settings.max_length, rng)
     scale = np.maximum(spans.std(0), 1e-6) if probes else np.ones_like(spans[0])
-    width = max(min(settings.dimensions, spans.shape[1]) - (len(probes[None].kinds) if probes else 0), 1)
+    width = max(min(settings.dimensions, spans.shape[1]) - bool(probes), 1)
     axes = principal_components((spans - spans.mean(0)) / scale, width) / scale[:, None]
     components = Projection(spans.mean(0), axes.astype(np.float32))
     vectors, logits = [], []
@@ -80,11 +82,14 @@ def fit(rows: Rows, setup: Setup) -> Fitted:
     def signal(fold: int | None, used: np.ndarray) -> ExaGpt:
         mean, matrix, own = components.mean, components.matrix, [vectors[i] for i in used]
         if probes:
-            means = _sampled_means([logits[i][fold] for i in used[:_PIECES_FOR_PROJECTION]], settings.max_length, rng)
-            odds = settings.probe_share / (1 - settings.probe_share)
-            factor, centre = np.sqrt(odds * components(spans).var(0).sum() / means.var(0).sum()), means.mean(0)
-            mean, matrix = np.append(mean, centre), block_diag(matrix, factor * np.eye(len(centre), dtype=np.float32))
-            own = [np.hstack([vectors[i], factor * (logits[i][fold] - centre)], dtype=np.float32) for i in used]
+            x = np.array([logits[i][fold].mean(0) for i in used])
+            centre, odds = x.mean(0), settings.probe_share / (1 - settings.probe_share)
+            direction = Ridge(len(x)).fit(x, stored.y[used], stored[used].weights()).coef_[:, None]
+            scores = [(logits[i][fold] - centre) @ direction for i in used]
+            spread = _sampled_means(scores[:_PIECES_FOR_PROJECTION], settings.max_length, rng).var()
+            factor = np.sqrt(odds * components(spans).var(0).sum() / max(spread, 1e-12))
+            mean, matrix = np.append(mean, centre), block_diag(matrix, factor * direction)
+            own = [np.hstack([x, factor * score], dtype=np.float32) for x, score in zip(own, scores, strict=True)]
         turn = rotation(matrix.shape[1], setup.seed)
         projection, genres = Projection(mean, (matrix @ turn).astype(np.float32)), stored.genre[used].tolist()
         store = build([texts[i] for i in used], genres, [x @ turn for x in own], projection, settings, setup.seed, gpu)
@@ -98,9 +103,10 @@ def fit(rows: Rows, setup: Setup) -> Fitted:
         matches = by_fold[fold].match(list(_read(firsts, units, reader)))
         p[tried.fold == fold] = [list(map(own.p_overall, ALPHAS)) for own in matches]
     aurocs = {alpha: tried.auroc(column) for alpha, column in zip(ALPHAS, p.T, strict=True)}
+    alpha = max(alpha for alpha in ALPHAS if aurocs[alpha] >= max(aurocs.values()) - _AS_GOOD)
 
     def tuned(own: ExaGpt) -> ExaGpt:
-        return ExaGpt(replace(own.store, alpha=max(ALPHAS, key=aurocs.__getitem__)), units, own.probe, gpu)
+        return ExaGpt(replace(own.store, alpha=alpha), units, own.probe, gpu)
 
     whole = tuned(signal(None, np.arange(len(stored))))
     return Fitted(whole, {fold: tuned(own) for fold, own in by_fold.items()}, {"auroc_by_alpha": aurocs})

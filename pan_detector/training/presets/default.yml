@@ -9,15 +9,15 @@ lms:
 signals: [probe, ngrams, exagpt, gap, style, binoculars, instruct-gain, top-k, language]
 fast: [probe, ngrams, language]
 baselines: [fast-detectgpt, gltr, tfidf, ppmd, unmasking, length, dna-gpt]
-least_weights: {aida: 0.1, exagpt: 0.1}
-spans: {max_length: 12, dimensions: 96, probe_share: 0.5, probes: 2}
+least_weights: {aida: 0.07, exagpt: 0.07}
+spans: {max_length: 12, dimensions: 96, probe_share: 0.7, probes: 2}
 max_words: 256
 lengths: [25, 35, 50, 64, 100, 130, 130, 190, 240, 240]
 fusion_texts: 8000
 noise: 0.12
 kinds:  # The first three are often like human texts, so calibrating on them would raise the scores of those.
-  base: {patterns: [base], share: 0.1, calibrated: false}
-  dipper: {patterns: ["*+dipper"], share: 0.03, calibrated: false}
+  base: {patterns: [base], share: 0.1, calibrated: false, signals: [binoculars, instruct-gain, top-k, language]}
+  dipper: {patterns: ["*+dipper"], share: 0.03, calibrated: false, signals: [binoculars, language]}
   foreign: {patterns: [bg, es, id, pt, ru], share: 0.03, calibrated: false}
   everyday: {patterns: [claude-2026], share: 0.16}
   recent: {patterns: [recent], share: 0.3}
