@@ -8,9 +8,10 @@ import pytest
 from scipy.optimize import minimize
 
 from pan_detector import Detector
+from pan_detector.model.folder import open_folder
 from pan_detector.pan.combine import logit
 from pan_detector.pan.measures import pan_mean
-from pan_detector.training import adapting
+from pan_detector.training import adapting, anchors
 
 from .conftest import status_of
 from .helpers import manifest_of, synthetic_corpus, synthetic_text, write_lines
@@ -54,6 +55,9 @@ def test_a_second_adaptation_keeps_the_first(tiny_model, adapted, cli, tmp_path)
     assert "fused, before" in done.out and "fused, after" in done.out
     assert manifest_of(twice).training["adapted_to"] == [{"human": 25, "machine": 25}] * 2
     assert 1 - mean_on(second[50:], twice) < (1 - mean_on(second[50:], adapted)) / 2
+    once, again = (anchors.load(open_folder(model)[1]) for model in (adapted, twice))
+    for name in ("probe", "fused", "fast"):  # the training's and the first adaptation's still hold a third one back
+        assert len(again[name]) == 3 and all(map(np.array_equal, once[name], again[name]))
     assert mean_on(first, twice) > mean_on(first, adapted) - 0.05 > mean_on(first, tiny_model)
 
 
