@@ -12,6 +12,7 @@ import pytest
 from pan_detector import Detector
 from pan_detector.robustness import characters
 from pan_detector.running.methods import METHODS, Options, load_all
+from pan_detector.system.threads import threads
 
 from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, write_lines
 
@@ -129,11 +130,12 @@ def test_fast_starts_without_the_heavy_libraries_or_the_instruct_lm(tmp_path):
     assert answers(tmp_path)["bees-formal"] > 0.5 > answers(tmp_path)["bees-casual"]
 
 
-def test_the_answers_do_not_depend_on_the_number_of_threads(tmp_path):
-    for threads in "13":
-        command = sys.executable, "-m", "pan_detector", "predict", ROOT / "tests/data/pairs.jsonl", tmp_path / threads
-        subprocess.run(command, cwd=ROOT, env={**os.environ, "OMP_NUM_THREADS": threads}, check=True)
-    assert answers(tmp_path / "1") == pytest.approx(answers(tmp_path / "3"), abs=1e-6)
+def test_the_answers_do_not_depend_on_the_number_of_threads(cli, tmp_path):
+    command, other = ("predict", ROOT / "tests/data/pairs.jsonl"), {"OMP_NUM_THREADS": "3" if threads() == 1 else "1"}
+    cli(*command, tmp_path / "here")
+    there = sys.executable, "-m", "pan_detector", *command, tmp_path / "there"
+    subprocess.run(there, cwd=ROOT, env=os.environ | other, check=True)
+    assert answers(tmp_path / "here") == pytest.approx(answers(tmp_path / "there"), abs=1e-6)
 
 
 def test_dress_changes_no_answer(detector, shared):
@@ -173,7 +175,9 @@ def test_the_wheel_runs_the_demo_away_from_the_checkout_and_the_network(detector
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert f"model {tmp_path}/site/pan_detector/models/default" in done.stderr
+    where = sys.executable, "-c", "from pan_detector.files.places import default_model; print(default_model())"
+    found = subprocess.run(where, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+    assert found == f"{tmp_path}/site/pan_detector/models/default\n"
     rows = read_lines(tmp_path / "demo-output/report/documents.jsonl")
     assert [row["verdict"] for row in rows] == ["machine"] * 3
     assert "A language model wrote every example." in done.stdout
