@@ -89,7 +89,8 @@ def main(
     def scores(methods: dict[str, Method], sample: int | None) -> Run:
         return run(read_sets([*RANKED_SETS, *HUMAN_SETS], sample), methods, "difference", [], Problems(strict=True))
 
-    methods, verdicts = load(["fused", "fast"]), {}
+    methods = load(["fused", "fast"])
+    verdicts: dict[str, str] = {}
 
     def noting(texts: Sequence[str]) -> list[Score]:
         found = methods["fused"].score(texts)

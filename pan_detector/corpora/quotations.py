@@ -34,8 +34,8 @@ _tried: set[tuple[Path, str]] = set()  # with the origin
 @cache
 def _name(source: str) -> str:
     """It changes with whatever could change the texts."""
-    recipe = __version__, rows(source) or [work.text for work in written(source)]
-    return f"{source}-{digest(repr(recipe))}"
+    recipe: object = rows(source) or [work.text for work in written(source)]
+    return f"{source}-{digest(repr((__version__, recipe)))}"
 
 
 def _path(source: str) -> Path:
