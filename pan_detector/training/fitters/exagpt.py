@@ -25,7 +25,7 @@ from . import Fitted, Setup
 ALPHAS = [step / 8 for step in range(9)]
 _SPANS_FOR_PROJECTION, _PIECES_FOR_PROJECTION = 20_000, 1000
 _PIECES_FOR_ALPHA = 1000
-_AS_GOOD = 0.01  # of the AUROC; among such values of α the highest is taken, whose spans are longest
+_AS_GOOD = 0.02  # of the AUROC; among such values of α the highest is taken, whose spans are longest
 _FEWEST_SPANS_OF_A_PIECE = 20  # in a sampled store
 
 
