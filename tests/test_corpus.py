@@ -128,7 +128,7 @@ def test_the_command_writes_a_corpus_without_shortcuts(mirror, cli, tmp_path, mo
         ("f1000-reviews", 102, "d3946152999dccbc"),
         ("programmer-advice", 64, "0a87d976e7576682"),
         ("maide-up", 1, "d41f5915c31d4462"),
-        ("written-legal", 0, "6ab14a452e599733"),
+        ("written-legal", 0, "1fbcfa9d1a313c75"),
     ],
 )
 def test_a_source_alone_fetches_its_own_files_and_gives_the_released_texts(

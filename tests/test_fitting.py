@@ -167,7 +167,8 @@ def test_an_uncalibrated_kind_that_looks_human_does_not_raise_the_scores_of_huma
     kind = np.tile(["human", "hidden", "human", "plain", "human", "plain"], 500)
     x, rows = np.random.default_rng(0).normal(4.0 * (kind == "plain")), plain_rows(1 * (kind != "human"), kind=kind)
     seen, unseen, all_named = (
-        fitted({"a/x": x}, rows, by_kind=True, uncalibrated=own)[2] for own in ([], ["hidden"], ["hidden", "plain"])
+        fitted({"a/x": x}, rows, by_kind=True, kinds=dict.fromkeys(own, Kind(calibrated=False)))[2]
+        for own in ([], ["hidden"], ["hidden", "plain"])
     )
     assert np.median(unseen[kind == "human"]) < 0.05 < 0.2 < np.median(seen[kind == "human"])
     assert np.median(unseen[kind == "plain"]) > 0.95

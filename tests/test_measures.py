@@ -131,7 +131,7 @@ def test_the_signature_names_the_run_and_is_on_every_file(cli, corpus_file, tmp_
     printed = cli("evaluate", tmp_path / "out", corpus_file, tmp_path, "--bootstrap", 3, "--seed", 7).out
     signed = json.loads((tmp_path / "analysis.json").read_text())["signature"]
     assert signed.startswith(f"pan-detector:{__version__}|method:{STAND_IN}|combine:difference|answers:")
-    assert signed.endswith("|cases:60|fpr:0.01|bootstrap:3|seed:7")
+    assert signed.endswith("|cases:80|fpr:0.01|bootstrap:3|seed:7")
     assert printed.splitlines()[-1] == f"Signature: {signed}"
     written = [*tmp_path.glob("tables/[!.]*"), *tmp_path.glob("plots/[!.]*")]
     assert sorted(path.suffix for path in written) == sorted([".csv", ".tex", ".pdf", ".png"] * 2)

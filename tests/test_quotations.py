@@ -179,7 +179,8 @@ def test_a_wrong_mirror_is_named(mirror, host, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PAN_DETECTOR_MIRROR", mirror)
     assert list(fetch()) == [WRITTEN]
-    assert mirror.rstrip("/") in caplog.records[-1].getMessage()
+    warnings = [record.getMessage() for record in caplog.records if record.levelname == "WARNING"]
+    assert mirror.rstrip("/") in warnings[-1]
 
 
 def test_offline_nothing_is_asked_but_a_folder_is_read(host, published, monkeypatch, caplog):

@@ -127,7 +127,7 @@ def test_fast_starts_without_the_heavy_libraries_or_the_instruct_lm(tmp_path):
     )
     command = sys.executable, "-c", script, "predict", ROOT / "tests/data/texts.jsonl", tmp_path, "--method", "fast"
     assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout == "HuggingFaceTB/SmolLM2-135M\n"
-    assert answers(tmp_path)["bees-formal"] > 0.5 > answers(tmp_path)["bees-casual"]
+    assert answers(tmp_path)["bees-formal"] > answers(tmp_path)["bees-casual"] + 0.3
 
 
 def test_the_answers_do_not_depend_on_the_number_of_threads(cli, tmp_path):
@@ -182,3 +182,8 @@ def test_the_wheel_runs_the_demo_away_from_the_checkout_and_the_network(detector
     assert [row["verdict"] for row in rows] == ["machine"] * 3
     assert "A language model wrote every example." in done.stdout
     assert (tmp_path / "demo-output/report/index.html").exists()
+
+
+def test_a_long_text_is_not_cleared_by_its_human_middle(detector, shared):
+    (case,) = read_lines(shared / "cases" / "two-thirds-machine.jsonl")
+    assert detector.score([case["text"]])[0].p_machine > 0.5

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
@@ -14,6 +15,7 @@ from .problems import warn_once
 ONE_DOCUMENT = "for one document, use `explain` or `scan`"
 _BINARY = {b"PK\x03\x04": "a ZIP, Word or Excel file", b"%PDF": "a PDF", b"PAR1": "a Parquet file"}
 _BINARY[b"{\\rt"] = "an RTF file"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")  # no text starts with these
 _BLOCK = 1 << 16
 
 
@@ -26,9 +28,12 @@ def encoding_of(file: IO[bytes], name: str) -> str:
         start = binary.read1(4)  # type: ignore[attr-defined]
         if kind := _BINARY.get(start):
             raise PanDetectorError(f"{name}: this is {kind}; unpack it or save it as JSONL or CSV; {ONE_DOCUMENT}")
-        if (encoding := json.detect_encoding(start)) != "utf-8":
+        if (encoding := json.detect_encoding(start)) != "utf-8" and not _CONTROL.search(
+            start.decode(encoding, "ignore")
+        ):
             return encoding
         binary.seek(0)
+        encoding = "utf-8"
         text, block = io.TextIOWrapper(binary, encoding, "surrogateescape"), ""
         with suppress(Exception):  # damage is reported when the reader comes to it
             block = next(block for block in iter(lambda: text.read(_BLOCK), "") if not block.isascii())

@@ -60,7 +60,9 @@ class Finding:
             return replace(self, passages=passages)
         if is_machine:  # so the level of its sentences is no mere matter of genre
             widened = search(sentences, settings, True, is_machine=True)
-            if marked_share(widened) >= max(_HALF, marked_share(passages)):
+            if marked_share(widened) >= max(_HALF, marked_share(passages)) or (
+                marked_share(widened) and not marked_share(passages)
+            ):
                 passages = widened
             elif not marked_share(passages):  # the evidence is about the text as a whole
                 passages = [Stretch(0, len(sentences), self.whole.words, self.p_machine, "machine")]

@@ -89,7 +89,9 @@ class Model:
                 features, words = mean(own) | (known or {}), wholes[i].words if known else sum(n for _, n in own)
                 z.append(head.log_odds(features, words))
                 found[i] = replace(found[i], p_machine=float(probability(z[-1])), words_read=words, features=features)
-            return softened(np.array(z))
+            # The first stage's glance clears no very long text, and no early stage accuses all of a document.
+            is_glance = [number == 0 and len(wholes[i].windows) > 2 * stages[-1].windows for i in measured]
+            return np.clip(softened(np.array(z)), np.where(is_glance, 0, -np.inf), 0 if known else np.inf)
 
         read_in_stages(stages, len(long), read)
         return found
