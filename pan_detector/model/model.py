@@ -91,7 +91,7 @@ class Model:
                 found[i] = replace(found[i], p_machine=float(probability(z[-1])), words_read=words, features=features)
             # The first stage's glance clears no very long text, and no early stage accuses all of a document.
             is_glance = [number == 0 and len(wholes[i].windows) > 2 * stages[-1].windows for i in measured]
-            return np.clip(softened(np.array(z)), np.where(is_glance, 0, -np.inf), 0 if known else np.inf)
+            return np.asarray(softened(np.array(z)).clip(np.where(is_glance, 0, -np.inf), 0 if known else np.inf))
 
         read_in_stages(stages, len(long), read)
         return found
