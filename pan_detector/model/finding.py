@@ -16,6 +16,7 @@ CLEARLY_HUMAN = 0.2
 # verdict has the third.
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.8
 _LEANING = 0.51
+_READ_IN_FULL = 256  # words; of a longer text, the whole LMs read only a sample
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,9 @@ class Finding:
             ):
                 passages = widened
             elif not marked_share(passages):  # the evidence is about the text as a whole
+                if self.whole.words > _READ_IN_FULL and sentences[:, 2] @ sentences[:, 3] < 0:
+                    # It comes from a sample of the windows, and the sentences as a whole speak against it.
+                    return replace(self, passages=passages, p_machine=self.threshold.p_machine)
                 passages = [Stretch(0, len(sentences), self.whole.words, self.p_machine, "machine")]
         elif marked_share(passages) >= _MOST:
             passages = search(sentences, settings, may_accuse=False)
