@@ -78,6 +78,14 @@ def test_passages_accuse_no_text_that_the_threshold_does_not():
     assert all(before.verdict == "machine" for before, after in documents() if after.verdict == "machine")
 
 
-def test_a_text_without_a_mark_or_with_a_verdict_keeps_its_probability():
-    kept = [(before, after) for before, after in documents() if after.verdict == "machine" or not after.machine_share]
-    assert all((before.p_machine, before.threshold) == (after.p_machine, after.threshold) for before, after in kept)
+def test_a_text_that_keeps_its_verdict_machine_or_has_neither_that_nor_a_mark_keeps_its_probability():
+    kept = [(old, new) for old, new in documents() if new.verdict == "machine" or not new.machine_share]
+    kept = [(old, new) for old, new in kept if (old.verdict == "machine") == (new.verdict == "machine")]
+    assert all((old.p_machine, old.threshold) == (new.p_machine, new.threshold) for old, new in kept)
+
+
+@pytest.mark.parametrize(("sentences", "verdict"), [(5, "machine"), (25, "unsure")])
+def test_a_sample_of_its_windows_accuses_no_long_text_whose_sentences_read_as_human(sentences, verdict):
+    settings = PassageSettings(signals=[], offset=2, own_level=0.5, limit=6, switch=5)
+    found = finding(20 * sentences, 0.99).with_passages(np.tile([0, 0, 20, -3.0], (sentences, 1)), settings, True)
+    assert (found.verdict, found.machine_share) == (verdict, verdict == "machine")
