@@ -19,7 +19,7 @@ from pan_detector.signals.signal import Context
 from pan_detector.text.vocabulary import vocabulary
 from pan_detector.training import job
 from pan_detector.training.figures import figures
-from pan_detector.training.fitters import Setup, fit_signal
+from pan_detector.training.fitters import Setup, fit_signals
 from pan_detector.training.folds import assign
 from pan_detector.training.heads import fit_heads
 from pan_detector.training.preset import Preset
@@ -49,8 +49,7 @@ def main(corpus: Path, max_texts: int = 80_000, cache: Path | None = None) -> No
     wholes = replace(wholes, fold=assign([replace(text, source=text.genre) for text in wholes.texts], 0)[0])
     rows = job.read(wholes, count, preset, reader, executor)
     setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, quotes=False)
-    for name in sorted(preset.signals, key="probe".__ne__):
-        setup.fitted[name] = fit_signal(name, rows, setup)
+    fit_signals(preset.signals, rows, setup)
     heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, executor)
     texts, keys = heads["fused"].texts, ("rows", "auroc", "pair_mean", "fpr", "tpr")
     english = np.array([text.language == "en" for text in texts.texts])

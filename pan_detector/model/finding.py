@@ -61,14 +61,15 @@ class Finding:
             return replace(self, passages=passages)
         if is_machine:  # so the level of its sentences is no mere matter of genre
             widened = search(sentences, settings, True, is_machine=True)
-            if marked_share(widened) >= max(_HALF, marked_share(passages)) or (
-                marked_share(widened) and not marked_share(passages)
-            ):
+            usual, wide = marked_share(passages), marked_share(widened)
+            if usual:
+                passages = widened if wide >= max(_HALF, usual) else passages
+            elif wide:
                 passages = widened
-            elif not marked_share(passages):  # the evidence is about the text as a whole
-                if self.whole.words > _READ_IN_FULL and sentences[:, 2] @ sentences[:, 3] < 0:
-                    # It comes from a sample of the windows, and the sentences as a whole speak against it.
-                    return replace(self, passages=passages, p_machine=self.threshold.p_machine)
+            elif self.whole.words > _READ_IN_FULL and sentences[:, 2] @ sentences[:, 3] < 0:
+                # The verdict comes from a sample of the windows, and the sentences as a whole speak against it.
+                return replace(self, passages=passages, p_machine=self.threshold.p_machine)
+            else:  # the evidence is about the text as a whole
                 passages = [Stretch(0, len(sentences), self.whole.words, self.p_machine, "machine")]
         elif marked_share(passages) >= _MOST:
             passages = search(sentences, settings, may_accuse=False)

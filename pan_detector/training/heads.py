@@ -97,9 +97,10 @@ def _fit(
     x, long = np.array([[row[name] for name in signs] for row in found]), table[:, 0] != table[:, -1]
     p = probability(left_out_log_odds(x, rows, recipe))[table]
     stages = with_exits(stages, p[long], texts[long], _MOST_LOST.get(method, 0))
-    levels = thresholds(p[:, -1], texts, True) + (thresholds(served(p, stages), texts, False) if stages[1:] else [])
+    as_served = served(p[:, -len(stages) :], stages)
+    levels = thresholds(p[:, -1], texts, True) + (thresholds(as_served, texts, False) if stages[1:] else [])
     fusion, calibration = fit_fusion(x, rows, recipe)
-    histograms = Histograms.of(served(p[:, -len(stages) :], stages), texts.words, texts.y, texts.genre)
+    histograms = Histograms.of(as_served, texts.words, texts.y, texts.genre)
     head = Head(stages=stages, fusion=fusion, calibration=calibration, thresholds=levels, histograms=histograms)
     return FittedHead(head, recipe, rows, x, table, p)
 

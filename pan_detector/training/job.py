@@ -39,7 +39,7 @@ from ..text.vocabulary import Vocabulary, vocabulary
 from . import anchors, passages
 from .extraction import extract
 from .figures import known_languages
-from .fitters import Setup, fit_signal
+from .fitters import Setup, fit_signals
 from .folds import assign, hold_out
 from .heads import fit_heads
 from .preset import Preset
@@ -160,9 +160,9 @@ def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]
         rows = read(wholes, count, preset, reader, job.executor)
         context = Context(Folder(folder), reader, preset.spans, preset.encoder)
         setup = Setup(context, job.seed, job.quotes, pretrained)
-        for name in sorted([*preset.signals, *preset.baselines], key="probe".__ne__):  # the datastore uses the probe
-            setup.fitted[name] = fit_signal(name, rows, setup)
-            setup.fitted[name].signal.save(folder)
+        fit_signals([*preset.signals, *preset.baselines], rows, setup)
+        for fitted in setup.fitted.values():
+            fitted.signal.save(folder)
         heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, job.executor)
         log.info("Measuring the model, with folds by %s", folds_by)
         summary, settings = summarise(heads, setup.fitted, folds_by), None

@@ -1,6 +1,6 @@
 """A module for each learned signal. Its `fit(rows, setup)` gives a `Fitted`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
@@ -41,3 +41,9 @@ def fit_signal(name: str, rows: Rows, setup: Setup) -> Fitted:
         return resolve_name(fitter)(rows, setup)  # type: ignore[no-any-return]
     signal = SIGNALS[name].type.load(setup.context)
     return cross_fit(rows, lambda _: signal)
+
+
+def fit_signals(names: Iterable[str], rows: Rows, setup: Setup) -> None:
+    """Into `setup.fitted`. The probe comes first, because the datastore uses it."""
+    for name in sorted(names, key=lambda name: name != "probe"):
+        setup.fitted[name] = fit_signal(name, rows, setup)
