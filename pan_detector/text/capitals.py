@@ -9,6 +9,7 @@ from .vocabulary import Vocabulary, ranks
 
 _STRETCH = regex.compile(r"(?<!\P{Ll})\P{Ll}{30,}")
 _WORD = regex.compile(r"(?<![\p{L}\d])(?:(?:\p{Lu}\.){2,6}|[\p{L}\d]+)")
+_CAPITAL, _CASELESS = regex.compile(r"\p{Lu}"), regex.compile(r"\p{Lo}")
 _SENTENCE_START = regex.compile(r"""[.!?]["'”’)*_]*\s|\n\s*[\n*•#-]|[,:] ["“‘]""")
 _FEWEST_WORDS_OF_A_PARAGRAPH, _FEWEST_WORDS_IN_A_LINE = 8, 40
 _TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "sen", "gov", "rep", "gen"])
@@ -85,6 +86,8 @@ def ordinary_case(text: str, vocabulary: Vocabulary) -> list[Edit]:
     """Edits that leave capitals only to the starts of sentences, to names and to acronyms. They keep the length."""
     edits: list[Edit] = []
     for start, end in _stretches(text):
+        if 2 * len(_CASELESS.findall(text, start, end)) > len(_CAPITAL.findall(text, start, end)):
+            continue  # acronyms in a script without capitals
         words = [word for word in _WORD.finditer(text, start, min(end + 1, len(text))) if word[0].isupper()]
         counts = Counter(word[0] for word in words)
         forms = {word: _usual_form(word, count, vocabulary) for word, count in counts.items()}

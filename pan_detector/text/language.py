@@ -21,9 +21,13 @@ _ENGLISH = frozenset(
     )
 )
 _PLAINLY_ENGLISH = 0.1  # the share of those words
+_SAMPLE = 1000  # characters
 _SURE = 0.9
 _ODDS_AGAINST_ENGLISH, _FEWEST_WORDS_FOR_ODDS = 20, 7
-_NOT_FOREIGN = ("zxx", "pcm")  # no language; and Nigerian Pidgin, which English with mistakes is taken for
+_NEVER = ("zxx", "pcm")  # no language; and Nigerian Pidgin, which English with mistakes is taken for
+_VARIETIES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
+# Small languages that a big neighbour's texts are taken for. They are named only when that is sure.
+_NEIGHBOURS = frozenset(["an", "ext", "gl", "oc", "wa", "gcf", "gcr", "lij", "vec", "lb", "af", "fy", "crh"])
 
 
 @cache
@@ -36,16 +40,28 @@ def _identifier() -> "LanguageIdentifier":
     return LanguageIdentifier(*tables, norm_probs=True, tk_row=model["nextmove_row"].data)
 
 
+def _is_latin(sample: str) -> bool:
+    return sample.isascii() or 3 * len(_NOT_LATIN.findall(sample)) <= sum(map(len, _WORD.findall(sample)))
+
+
+def is_plainly_english(text: str) -> bool:
+    """By the common words of its start, which needs no tables."""
+    sample = text[:_SAMPLE].lower()
+    words = _WORD.findall(sample)
+    english = [word for word in words if word in _ENGLISH]
+    return len(set(english)) > 1 and len(english) >= _PLAINLY_ENGLISH * len(words) and _is_latin(sample)
+
+
 def language(text: str) -> str | None:
     """An ISO 639 code: `en`, or the likeliest language of a text that is clearly not English. Otherwise None."""
-    sample = text[:1000].lower()
-    words = _WORD.findall(sample)
-    is_latin = sample.isascii() or 3 * len(_NOT_LATIN.findall(sample)) <= sum(map(len, words))
-    english = [word for word in words if word in _ENGLISH]
-    if is_latin and len(set(english)) > 1 and len(english) >= _PLAINLY_ENGLISH * len(words):
+    if is_plainly_english(text):
         return "en"
+    sample = text[:_SAMPLE].lower()
+    is_latin = _is_latin(sample)
     ranking = dict(_identifier().rank(sample))
-    code = str(next(code for code in ranking if code not in _NOT_FOREIGN and (is_latin or code != "en")))
-    is_foreign = len(words) >= _FEWEST_WORDS_FOR_ODDS and ranking[code] > _ODDS_AGAINST_ENGLISH * ranking["en"]
+    codes = (code for code, p in ranking.items() if code not in _NEVER and (code not in _NEIGHBOURS or p >= _SURE))
+    code = str(next(code for code in codes if is_latin or code != "en"))
+    has_words = len(_WORD.findall(sample)) >= _FEWEST_WORDS_FOR_ODDS
+    is_foreign = has_words and ranking[code] > _ODDS_AGAINST_ENGLISH * ranking["en"]
     is_clear = not is_latin or is_foreign or ranking[code] >= _SURE
-    return code if is_clear else None
+    return _VARIETIES.get(code, code) if is_clear else None

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 import regex
 
+from .language import is_plainly_english
 from .mapped import Edit, Mapped
 from .scripts import fold
 from .swaps import unswap
-from .words import has_any, is_plain
+from .words import HAN_AND_KANA, has_any, is_plain
 
 MUCH_UNJUDGED = 0.25  # from this share on, the rest of a text cannot clear it
 
@@ -25,6 +26,10 @@ _ENTITY = regex.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{
 _TAG = regex.compile(r"</?(?:br|p|div|li|ul|ol|h[1-6]) ?/?>|\\n(?![a-z])", regex.IGNORECASE)
 _CLUSTER = regex.compile(r"\P{M}?\p{M}{1,30}|\p{Hangul}{2,30}|[^\x00-\x7f]")
 _STYLED = regex.compile(r"[\U0001d400-\U0001d7ff\uff01-\uff5e]")
+_IN_GUILLEMETS = regex.compile(r"(?<=«)\s++(?=[^«»]{1,2000}\s»(?!\w))|(?<!\s)\s++(?=»(?!\w))")
+_HAN_OR_KANA = regex.compile(rf"[{HAN_AND_KANA}]")
+_WIDE = rf"[{HAN_AND_KANA}ー、-〜・]"
+_BESIDE_WIDE = regex.compile(rf" (?:(?<={_WIDE}[\p{{P}} ]{{1,6}})|(?=[\p{{P}} ]{{0,5}}{_WIDE}))")
 
 # A pattern, its replacement, and signs of which a plain text must have one to match it.
 _LAYOUT = [
@@ -120,11 +125,15 @@ def undisguise(mapped: Mapped, vocabulary: Mapping[str, int] | None = None) -> N
 
 
 def one_line(mapped: Mapped) -> Mapped:
-    """Without Markdown, and with one kind of space, quotation mark and dash."""
+    """Without Markdown, and with one kind of space, quotation mark and dash. Chinese and Japanese get no spaces."""
     plain = is_plain(mapped.text)
+    if "«" in mapped.text and not is_plainly_english(mapped.text):
+        mapped = mapped.sub(_IN_GUILLEMETS, "")
     for pattern, new, signs in _LAYOUT:
         if not plain or has_any(mapped.text, signs):
             mapped = mapped.sub(pattern, new)
+    if not plain and len(_HAN_OR_KANA.findall(mapped.text)) > mapped.text.count(" "):
+        mapped = mapped.sub(_BESIDE_WIDE, "")
     return mapped.strip()
 
 

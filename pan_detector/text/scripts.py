@@ -11,8 +11,10 @@ from .twins import script, to_alphabet, to_ascii
 
 # Chunks stop at 64 characters, so that the work stays linear in one endless word.
 _CHUNK = regex.compile(r"\S{1,64}")
+_PART = regex.compile(r"[^\s'’/‐‑–—-]{1,64}")
 _LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _GREEK_WORD = regex.compile(r"\p{Greek}(?:\p{L}?\p{Greek}){2}")
+_OTHER_WORD = regex.compile(r"(?V1)[\p{L}\p{M}--\p{Latin}--\p{Cyrillic}--\p{Greek}]{2,}")
 _NEIGHBOURHOOD = 4
 # Look-alikes that honest Latin-script text has too: Turkish, phonetics, and the Greek of formulas.
 _HONEST = frozenset("ıſɑɡɪɣɯʋʏƒαγινρσυϱϒℓℎℝℕℤℚℂºªʻʼʽʾˈʹː")
@@ -22,6 +24,8 @@ _HONEST = frozenset("ıſɑɡɪɣɯʋʏƒαγινρσυϱϒℓℎℝℕℤℚℂ
 def _own_script(chunk: str) -> str | None:
     """The script that a chunk proves by letters without a twin; None if it could pass for either."""
     twins = to_ascii()
+    if any(c not in twins and script(c) == "other" for word in _OTHER_WORD.findall(chunk) for c in word):
+        return "other"  # Japanese and Arabic join their words to Latin names
     proof = Counter(script(c) for c in chunk if c.isalpha() and not c.isascii() and c not in twins)
     del proof["latin"], proof["common"]
     plain = [c for c in chunk if c.isascii() and c.isalpha()]
@@ -36,9 +40,8 @@ def _own_script(chunk: str) -> str | None:
 def _scripts(chunks: list[str]) -> list[str]:
     """Each chunk's script. An open case goes by its neighbours, then by the whole text."""
     own = [_own_script(chunk) for chunk in chunks]
-    is_latin = "greek" in own and own.count("cyrillic") <= own.count("latin")
-    if is_latin and 10 * sum(bool(_GREEK_WORD.search(chunk)) for chunk in chunks) < len(chunks):
-        # In a Latin text, a Greek letter or two are symbols in a Latin word: Δv, NF-κB.
+    if "greek" in own and 10 * sum(bool(_GREEK_WORD.search(chunk)) for chunk in chunks) < len(chunks):
+        # Outside a Greek text, a Greek letter or two are symbols in a Latin word: Δv, NF-κB.
         own = [
             "latin" if name == "greek" and not _GREEK_WORD.search(chunk) else name
             for chunk, name in zip(chunks, own, strict=True)
@@ -104,6 +107,9 @@ def fold(text: str, disguised: bool = False) -> tuple[list[Edit], bool]:
         return [], disguised
     chunks = list(_CHUNK.finditer(text))
     names = _scripts([chunk[0] for chunk in chunks])
+    if names.count("cyrillic") + names.count("greek") > names.count("latin"):  # a name may take an ending: PDF-ом
+        chunks = list(_PART.finditer(text))
+        names = _scripts([chunk[0] for chunk in chunks])
     mixed = [not chunk[0].isascii() and _is_mixed(chunk[0], name) for chunk, name in zip(chunks, names, strict=True)]
     disguised = disguised or sum(mixed) >= max(2, 0.02 * len(chunks))
     edits: list[Edit] = []

@@ -8,7 +8,15 @@ import regex
 
 # Windows are measured in UTF-8 bytes, which follow the number of tokens in any script and need no tokenizer.
 BYTES_PER_WORD = 6
-_SENTENCE_END = regex.compile(r"""[.!?]["')]? (?=["'(]?[\p{Lu}\p{Lo}])|[。！？] ?(?=\w)""")
+_SENTENCE_END = regex.compile(
+    r"""(?x)
+    [.!?]["')]?\ (?=["'(]?[\p{Lu}\p{Lo}¿¡]|-\ (?=\p{Cyrillic})\p{Lu})
+    | (?:[؟۔।॥]|;(?<=\p{Greek}{3};)(?=\ \p{Lu}))["')]?+\ ?(?=["'(]?\w)
+    # Without a space, a straight quotation mark closes if one was opened. A quotation before と goes on.
+    | (?:[。！？]|[!?](?<=[\p{Lo}ー].)|\.(?<=[\p{Lo}ー]{2}.)(?=\p{Lo}{2}))[!?]*+
+      (?:(?:[」』)]|"(?<=(?:^|[\s:,。!?])"[^"]{1,300}"))++(?![とっ]))?\ ?(?=["(「『《【]?\w)(?!"と)
+    """
+)
 _SPACE = regex.compile(r"\s(?=\S)")
 _LEEWAY = 0.35  # of a window's size
 _GOLDEN = (5**0.5 - 1) / 2

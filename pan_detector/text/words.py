@@ -7,9 +7,12 @@ from itertools import islice
 
 import regex
 
-# In scripts written without spaces, two characters count as a word.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-WORD = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
+HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}"
+# In scripts written without spaces, two characters count as a word, with the punctuation around them.
+_UNSPACED = rf"{HAN_AND_KANA}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
+WORD = regex.compile(
+    rf"[「『《【]?[{_UNSPACED}][{_UNSPACED}ー]?ー?(?:\p{{P}}{{1,4}}(?=[{_UNSPACED}])|[、。」』》】]+)?|[^\s{_UNSPACED}]+"
+)
 SENTENCE_BREAK = regex.compile(r"""(?<=[.!?]["')]?) (?=["'(]?\p{Lu})""")
 _SURROGATE = regex.compile(r"\p{Cs}")
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{N}]+")

@@ -16,10 +16,12 @@ from ..words import count_words
 
 _LINE = regex.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _ITEM = regex.compile(r"(?:[-*+•◦▪·‣–]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\p{So}\ufe0f?)\s+")
-_SENTENCE_END = regex.compile(r"""(?r)[.!?。؟।](?:["'”’»」』)\]*_ \p{So}]|\[\d{1,3}\]|\((?:[^()]{1,60})\)){0,6}""")
-_SENTENCE_INSIDE = regex.compile(r"""\p{Ll}{2}[.!?]["'”’)]? +["'“‘(]?\p{L}|。""")
+_SENTENCE_END = regex.compile(
+    r"""(?r)[.!?。؟।۔](?:["'”’»」』)\]*_ \p{So}]|(?<=„[^“]*)“|\[\d{1,3}\]|\((?:[^()]{1,60})\)){0,6}"""
+)
+_SENTENCE_INSIDE = regex.compile(r"""\p{Ll}{2}[.!?]["'”’)]? +["'“‘(]?\p{L}|[。؟।۔]|\p{Lo}{2}[.!?] ?\p{Lo}|[.!?] [¿¡]""")
 _WORD = regex.compile(r"""(?<!\S)["'“‘(*_]{0,3}(\p{L}[\p{L}\p{M}'’-]{0,40})[.,;:!?"'”’)*_]{0,4}(?!\S)""")
-_CASELESS = regex.compile(r"\p{Lo}")
+_CASELESS = regex.compile(r"\p{Lo}|\p{M}(?<=\p{Lo}\p{M}{1,3})")
 _NARROWEST, _WIDEST = 18, 200  # characters in a wrapped line
 
 T = TypeVar("T")
@@ -81,7 +83,7 @@ class Piece:
 
     @cached_property
     def is_caseless(self) -> bool:
-        return not self.text.isascii() and 2 * len(_CASELESS.findall(self.text)) > len(self.text)
+        return not self.text.isascii() and 3 * len(_CASELESS.findall(self.text)) > len(self.text)
 
     @cached_property
     def is_worded(self) -> bool:
@@ -168,8 +170,10 @@ def find_margin(lines: list[Line]) -> None:
     broken = [
         len(line.text)
         for line, following in pairwise(lines)
-        if _NARROWEST <= len(line.text) <= _WIDEST and len(following.text) <= _WIDEST and following.text[0].islower()
-        if (line.text[-1].isalpha() or line.text[-1] in ",-‐") and line.is_worded and following.is_worded
+        if _NARROWEST <= len(line.text) <= _WIDEST and len(following.text) <= _WIDEST
+        if following.text[0].islower() or (line.is_caseless and following.is_caseless and not following.is_apart)
+        if line.text[-1].isalpha() or line.text[-1] in ",-‐" or (line.is_caseless and not line.is_closed)
+        if line.is_worded and following.is_worded
     ]
     if broken:
         width = median(broken)
