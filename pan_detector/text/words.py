@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 
 import regex
@@ -16,17 +17,35 @@ WORD = regex.compile(
 SENTENCE_BREAK = regex.compile(r"""(?<=[.!?]["')]?) (?=["'(]?\p{Lu})""")
 _SURROGATE = regex.compile(r"\p{Cs}")
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{N}]+")
-_UNUSUAL = re.compile(r"[^\t\n\r -~‘’“”–—]")
+_PLAIN = re.compile(r"[\t\n\r -~‘’“”–—]*+")
+_WIDE_PUNCTUATION = re.compile(r"[^\0-\x7f\w]")
+_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
 def is_plain(text: str) -> bool:
     """Whether it has only printable ASCII, curly quotation marks and dashes. Many passes can then be spared."""
-    return not _UNUSUAL.search(text)
+    return bool(_PLAIN.fullmatch(text))
 
 
 def has_any(text: str, signs: Iterable[str]) -> bool:
     """Far quicker than a pattern's search, so it guards those that mostly find nothing."""
     return any(map(text.__contains__, signs))
+
+
+@cache
+def _table(characters: str) -> bytes:
+    return bytes(bool(re.match(characters, chr(byte))) for byte in range(256))
+
+
+def has_run(text: str, characters: str, length: int) -> bool:
+    """Such a guard for a run of a class of characters, such as `[^a-z]`. All but ASCII count as question marks."""
+    return b"\1" * length in text.encode("ascii", "replace").translate(_table(characters))
+
+
+def bare_words(text: str) -> list[bytes]:
+    """The runs of letters and digits, in lower case and UTF-8."""
+    lower = text.lower() if text.isascii() else _WIDE_PUNCTUATION.sub(" ", text.lower())
+    return lower.encode().translate(_TO_SPACES).split()
 
 
 def count_words(text: str) -> int:
