@@ -179,7 +179,9 @@ def find_margin(lines: list[Line]) -> None:
         width = median(broken)
         for line, following in pairwise(lines):
             reach = len(line.text) + len(following.text[:20].split()[0])
-            line.is_full = reach >= 0.85 * width and len(line.text) <= 1.5 * width and line.is_worded
+            line.is_full = (
+                reach >= 0.85 * width and len(line.text) <= 1.5 * width and (line.is_worded or following.is_caseless)
+            )
 
 
 def _continues(group: list[Line], line: Line) -> bool:
