@@ -6,6 +6,7 @@ import regex
 
 from .mapped import Edit
 from .vocabulary import Vocabulary, ranks
+from .words import has_run
 
 _STRETCH = regex.compile(r"(?<!\P{Ll})\P{Ll}{30,}")
 _WORD = regex.compile(r"(?<![\p{L}\d])(?:(?:\p{Lu}\.){2,6}|[\p{L}\d]+)")
@@ -70,7 +71,7 @@ def _stretches(text: str) -> list[tuple[int, int]]:
     if text.isupper():
         return [(0, len(text))]
     found = []
-    for stretch in _STRETCH.finditer(text):
+    for stretch in _STRETCH.finditer(text) if has_run(text, "[^a-z]", 30) else ():
         start, end = stretch.span()
         inside = stretch[0]
         lines = (start + inside.find("\n") + 1 if start else 0, start + inside.rfind("\n") if end < len(text) else end)

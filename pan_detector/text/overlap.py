@@ -5,18 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-import regex
 
-from .words import opening_key
+from .words import bare_words, opening_key
 
-_WORD = regex.compile(r"[\p{L}\p{N}]+")
 _RUN, _KEPT_ONE_IN, _WORDS_READ = 8, 4, 400
 
 
 def shingles(text: str) -> set[int]:
     """Hashes of a fixed quarter of the eight-word runs, so that any two copies keep the same ones."""
-    words = _WORD.findall(text[: 12 * _WORDS_READ].lower())[:_WORDS_READ]
-    hashes = (zlib.crc32(" ".join(words[i : i + _RUN]).encode()) for i in range(len(words) - _RUN + 1))
+    words = bare_words(text[: 12 * _WORDS_READ])[:_WORDS_READ]
+    hashes = map(zlib.crc32, map(b" ".join, zip(*(words[i:] for i in range(_RUN)), strict=False)))
     return {value for value in hashes if value % _KEPT_ONE_IN == 0}
 
 

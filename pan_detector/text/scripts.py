@@ -103,7 +103,8 @@ def fold(text: str, disguised: bool = False) -> tuple[list[Edit], bool]:
 
     A stray mixed word is always mended. Characters that may be honest (α, ×, ı) are folded only in a disguised text.
     """
-    if not any(not c.isascii() and (disguised or c.isalpha()) for c in set(text)):
+    unusual = (c for c in set(text) if not c.isascii())
+    if not any(disguised or (c.isalpha() and (script(c) != "latin" or c in to_ascii())) for c in unusual):
         return [], disguised
     chunks = list(_CHUNK.finditer(text))
     names = _scripts([chunk[0] for chunk in chunks])

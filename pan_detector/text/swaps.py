@@ -1,5 +1,6 @@
 """Undoing ASCII look-alikes (rnodel, 1ike, 2O2l) with a word list."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -11,6 +12,7 @@ from .vocabulary import ranks
 
 _WORD = regex.compile(r"(?<![\p{L}\d|])[\p{L}\d|]{1,30}(?![\p{L}\d|])")
 _SWAPPED = regex.compile(r"(rn|[lI1|O0])")
+_MAY_BE_SWAPPED = re.compile(r"rn|I|1|0|\||l(?<![a-z]l)")  # after a small letter, l cannot stand for I
 _NUMBER = regex.compile(r"([\dlO]+)(st|nd|rd|th|s|k|m|rn|bn|km|kg|am|pm)?")
 _IN_NUMBER = regex.compile(r"(?<=\d[.,:/]|[$£€]).|.(?=[.,:/]\d|%)")
 _FIXED = {"l": "I", "rn": "m", "ll": "ll", "|": "|"}
@@ -68,9 +70,8 @@ def _is_telling(reading: str, vocabulary: Mapping[str, int]) -> bool:
 
 def _suspects(text: str, vocabulary: Mapping[str, int]) -> list[str]:
     """The unknown words that may be known ones of some length, with a swap."""
-    bare = set(text.replace(",", " ").replace(".", " ").split())
-    unusual = " ".join([word for word in bare if not (word in vocabulary and word.isalpha())])
-    words = (word for word in set(_WORD.findall(unusual)) if not _is_known(word, vocabulary) and _SWAPPED.search(word))
+    unusual = " ".join(filter(_MAY_BE_SWAPPED.search, set(text.split())))
+    words = (word for word in set(_WORD.findall(unusual)) if len(word) > 3 and not _is_known(word, vocabulary))
     return [word for word in words if any(_is_telling(reading, vocabulary) for reading in _readings(word))]
 
 

@@ -34,14 +34,16 @@ def _nearest(places: Sequence[int], ideal: float, leeway: float) -> int | None:
 
 def cut(text: str, words: int) -> list[tuple[int, int]]:
     """Ranges that hold all but the spaces between them. Each starts a sentence if one is near, or else a word."""
-    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    before = np.concatenate([[0], (1 + np.searchsorted([0x80, 0x800, 0x10000], codes, "right")).cumsum()])
-    sentences, spaces = (before[p].tolist() for p in (sentence_starts(text), [m.end() for m in _SPACE.finditer(text)]))
+    codes = np.frombuffer(text.encode() + b" ", np.uint8)
+    before = np.flatnonzero(codes & 0xC0 != 0x80)  # the bytes before each character
+    sentences = before[sentence_starts(text)].tolist()
     starts = [0]
-    while (count := round((left := before[-1] - before[starts[-1]]) / (BYTES_PER_WORD * words))) > 1:
-        ideal, leeway = before[starts[-1]] + left / count, _LEEWAY * left / count
-        place = _nearest(sentences, ideal, leeway) or _nearest(spaces, ideal, leeway) or ideal
-        starts.append(int(np.searchsorted(before, int(place))))
+    while (count := round((left := int(before[-1] - before[starts[-1]])) / (BYTES_PER_WORD * words))) > 1:
+        ideal, leeway = int(before[starts[-1]]) + left / count, _LEEWAY * left / count
+        if not (place := _nearest(sentences, ideal, leeway)):
+            near = _SPACE.finditer(text, starts[-1], int(before.searchsorted(ideal + leeway)) + 1)
+            place = _nearest(before[[space.end() for space in near]].tolist(), ideal, leeway)
+        starts.append(int(before.searchsorted(int(place or ideal))))
     ranges = (
         (start, start + len(text[start:end].rstrip()))
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True)

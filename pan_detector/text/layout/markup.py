@@ -1,10 +1,8 @@
 """Parts that have their own delimiters, and padding."""
 
-import re
-
 import regex
 
-from ..words import has_any
+from ..words import has_any, has_run
 from .lines import Part, Reason
 
 _ELEMENTS = {
@@ -30,7 +28,6 @@ _FRONT_MATTER = regex.compile(
 _LONG_LINE = regex.compile(r"(?m)^(?![\w-]{1,40} ?[:=])\S[^\r\n]{150}")
 # Many symbols; a long way without a letter; an endless word.
 _PADDING = regex.compile(r"(?<!\P{L})\P{L}{16,}|(?<![!-~])[!-~]{300,}")
-_PADDING_SIGN = re.compile(r"[^A-Za-z][^A-Za-z]{15}")
 _SYMBOLS = regex.compile(r"(?:[^\p{L}\p{N}\p{M}\s][ \t]{0,3}+){16,}+")
 _TAIL = regex.compile(r"""\S{0,4}(?=\s)|[.!?,;:]["'”’)]?(?![.!?,;:])|""")
 _LONGEST_WITHOUT_LETTERS = 100
@@ -68,7 +65,7 @@ def marked_up(text: str) -> list[Part]:
 
 def padding(text: str) -> list[Part]:
     """Runs of symbols or digits inside a line. The punctuation of the sentence before them stays."""
-    if not _PADDING_SIGN.search(text) and max(map(len, text.split()), default=0) < 300:
+    if not has_run(text, "[^A-Za-z]", 16) and not has_run(text, "[!-~]", 300):
         return []
     parts = []
     for found in _PADDING.finditer(text):
