@@ -2,16 +2,15 @@
 
 from collections import Counter
 
-import regex
-
 from .mapped import Edit
+from .patterns import lazy
 from .vocabulary import Vocabulary, ranks
 from .words import has_run
 
-_STRETCH = regex.compile(r"(?<!\P{Ll})\P{Ll}{30,}")
-_WORD = regex.compile(r"(?<![\p{L}\d])(?:(?:\p{Lu}\.){2,6}|[\p{L}\d]+)")
-_CAPITAL, _CASELESS = regex.compile(r"\p{Lu}"), regex.compile(r"\p{Lo}")
-_SENTENCE_START = regex.compile(r"""[.!?]["'”’)*_]*\s|\n\s*[\n*•#-]|[,:] ["“‘]""")
+_STRETCH = lazy(r"(?<!\P{Ll})\P{Ll}{30,}")
+_WORD = lazy(r"(?<![\p{L}\d])(?:(?:\p{Lu}\.){2,6}|[\p{L}\d]+)")
+_CAPITAL, _CASELESS = lazy(r"\p{Lu}"), lazy(r"\p{Lo}")
+_SENTENCE_START = lazy(r"""[.!?]["'”’)*_]*\s|\n\s*[\n*•#-]|[,:] ["“‘]""")
 _FEWEST_WORDS_OF_A_PARAGRAPH, _FEWEST_WORDS_IN_A_LINE = 8, 40
 _TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "sen", "gov", "rep", "gen"])
 _ABBREVIATIONS = _TITLES | {"vs", "al", "fig", "inc", "corp", "co", "ltd", "jr", "e.g.", "i.e.", "a.m.", "p.m."}
@@ -19,11 +18,11 @@ _ABBREVIATIONS = _TITLES | {"vs", "al", "fig", "inc", "corp", "co", "ltd", "jr",
 _OPENERS = frozenset(
     ["however", "furthermore", "moreover", "meanwhile", "nevertheless", "nonetheless", "thus", "hence"]
 )
-_ENDING = regex.compile(
+_ENDING = lazy(
     r"(?:ing|ed|ly|tion|sion|ness|ment|ity|ities|ive|ous|ful|less|[ai]ble|[iy][sz]e|ism|ist|ic|al|ate|[ae]nce|ar?y|ent)s?\Z"
 )
-_VOWEL = regex.compile(r"[aeiouy\P{ASCII}]")
-_SYLLABLE = regex.compile(r"[^aeiou][aeiou].")
+_VOWEL = lazy(r"[aeiouy\P{ASCII}]")
+_SYLLABLE = lazy(r"[^aeiou][aeiou].")
 _NAME_RATIO = 2  # how much better a word's rank must be with a capital than without
 _FUNCTION_WORDS = 700  # they have the ranks up to about here
 

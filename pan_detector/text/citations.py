@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator
 from enum import Enum, auto
 
-import regex
-
 from .layout import Cut, Reason
+from .patterns import lazy
 from .vocabulary import Vocabulary
 from .words import HAN_AND_KANA, has_any
 
@@ -26,54 +25,52 @@ _LEAD = (
 )
 _DATES = rf"{_YEAR}(?:, ?{_YEAR})*+(?:[,:]? ?{_LOCATOR}){{0,2}}"
 _DATED = rf"{_LEAD}{_AUTHORS}(?:,? (?:{_DATES}|\({_DATES}\))|,? personal communication(?:, [\w ,]{{4,20}})?)"
-_AUTHOR_YEAR = regex.compile(
-    rf"(?>{_DATED})(?:,? (?:and )?(?>{_DATED}))*+(?:, (?:for an? \w+|emphasis [a-z ]{{4,12}}))?"
-)
-_AUTHOR_PAGE = regex.compile(rf"{_LEAD}(?P<authors>{_AUTHORS})(?:(?P<pages>,? {_PAGES})|,? (?P<number>{_PLACES}))?")
-_NO_AUTHOR = regex.compile(rf"{_LEAD}(?:{_PAGES}|(?i:ibid|op\. ?cit)\.?(?:[,:]? {_LOCATOR})?)")
-_TITLE_YEAR = regex.compile(rf"\p{{Lu}}[^,]{{3,80}}+, {_DATES}")
-_DATE = regex.compile(_DATES)
-_BRACKETED = regex.compile(
+_AUTHOR_YEAR = lazy(rf"(?>{_DATED})(?:,? (?:and )?(?>{_DATED}))*+(?:, (?:for an? \w+|emphasis [a-z ]{{4,12}}))?")
+_AUTHOR_PAGE = lazy(rf"{_LEAD}(?P<authors>{_AUTHORS})(?:(?P<pages>,? {_PAGES})|,? (?P<number>{_PLACES}))?")
+_NO_AUTHOR = lazy(rf"{_LEAD}(?:{_PAGES}|(?i:ibid|op\. ?cit)\.?(?:[,:]? {_LOCATOR})?)")
+_TITLE_YEAR = lazy(rf"\p{{Lu}}[^,]{{3,80}}+, {_DATES}")
+_DATE = lazy(_DATES)
+_BRACKETED = lazy(
     rf"{_NUMBERS}(?:[,:] ?{_LOCATOR})?|(?:citation needed|note \d{{1,2}}|\p{{Lu}}\p{{L}}{{1,4}}\+?\d\d[a-z]?)"
     r"|(?:see )?-?@\w[^\[\]]*+"
 )
-_NUMBERED = regex.compile(_NUMBERS)
+_NUMBERED = lazy(_NUMBERS)
 # Before a number, these are no author.
-_LABEL = regex.compile(
+_LABEL = lazy(
     r"(?i)\b(?:fig(?:ure)?|table|chapter|section|appendix|page|eq(?:uation)?|exhibit|article|act|part|step|grade|no|vol"
     r"|version|level|type|phase|stage|class|age|ages|aged|year|line|verse|psalm|apollo|windows|euro|since|in|until|from"
     r"|born|died|circa|est|spring|summer|autumn|fall|winter|january|february|march|april|june|july|august|september"
     r"|october|november|december|jan|feb|mar|apr|aug|sept?|oct|nov|dec|may|ad|usd|eur|gbp|fy)s?\.? [\d(]"
 )
-_BRACKETS = regex.compile(r"\((?:[^()]{1,500}+(?:\([^()]{4,30}\))?+){1,8}+\)|\[[^\[\]()]{1,200}+\]")
-_AFTER_NAME = regex.compile(
+_BRACKETS = lazy(r"\((?:[^()]{1,500}+(?:\([^()]{4,30}\))?+){1,8}+\)|\[[^\[\]()]{1,200}+\]")
+_AFTER_NAME = lazy(
     rf"(?r)(?:(?P<work>\b(?:[Tt]he|[Aa]n?|his|her|film|movie|novel|book|album|song|play|game|series)|'s) )?"
     rf"(?:\b(?!The )\p{{Lu}}[\p{{L}}\p{{M}}'-]* (?:(?:&|and|of|for) )?){{0,6}}"
     rf"(?:\p{{Lu}}[\p{{L}}\p{{M}}'-]+|(?P<others>{_OTHERS}(?:'s?)?)) ?"
 )
-_REPORTS = regex.compile(
+_REPORTS = lazy(
     r",? (?:(?:also|has|have|had|\w+ly) ){0,2}(?:argu|claim|not[ei]|stat|report|suggest|show|f[io]u?nd|estimat|defin"
     r"|observ|conclud|describ|explain|wr[io]te|recommend|propos|warn|emphasi|highlight|point|indicat|identif|say|said)"
 )
-_DEFINES = regex.compile(r" (?:is|was) (?:an?|the|one)\b")
-_BEFORE_A_LIST = regex.compile(r"(?r)(?:\b(?:interval|range|list|array|vector|shape|returns)|[=∈]) ?")
-_BETWEEN = regex.compile(r" ?(?:[,;-]|,? ?and)? ?")
-_ENDS_SENTENCE = regex.compile(r"""(?r)[.!?]["']?""")
-_HAN_OR_KANA = regex.compile(rf"[{HAN_AND_KANA}]")
+_DEFINES = lazy(r" (?:is|was) (?:an?|the|one)\b")
+_BEFORE_A_LIST = lazy(r"(?r)(?:\b(?:interval|range|list|array|vector|shape|returns)|[=∈]) ?")
+_BETWEEN = lazy(r" ?(?:[,;-]|,? ?and)? ?")
+_ENDS_SENTENCE = lazy(r"""(?r)[.!?]["']?""")
+_HAN_OR_KANA = lazy(rf"[{HAN_AND_KANA}]")
 # A note's number that has lost its height, as in "growth.12 The".
-_FLAT_MARK = regex.compile(r'(?<=\p{Ll}{4}\."?)[1-9]\d?+(?:[,-][1-9]\d?+)*+(?= \p{Lu}|\Z)')
-_DIGIT_AFTER_STOP = regex.compile(r'\.(?<=\p{Ll}\.)"?\d')
+_FLAT_MARK = lazy(r'(?<=\p{Ll}{4}\."?)[1-9]\d?+(?:[,-][1-9]\d?+)*+(?= \p{Lu}|\Z)')
+_DIGIT_AFTER_STOP = lazy(r'\.(?<=\p{Ll}\.)"?\d')
 
 _RAISED = "[⁰¹²³⁴-⁹]{1,3}+"
-_MARK = regex.compile(
+_MARK = lazy(
     rf"(?<=\S)(?:⁽?{_RAISED}(?:[,˒⁻–-] ?{_RAISED})*+⁾?(?![\p{{L}}⁺⁻⁄/])|【[\d:]{{1,9}}†[^【】]{{0,80}}】"
     r"|<sup\b[^<>]{0,200}>(?:<[^<>]{1,200}>|[\d\[\](), –-]){1,24}?</sup>)"
     r"|(?<=\S)\s?(?:\[\^[\w-]{1,30}\](?!:)|\[\[?\d{1,3}\]?\]\((?:http|#)[^()\s]{0,500}\))"
 )
 _MARK_SIGNS = [*"⁰¹²³⁴⁵⁶⁷⁸⁹†", "<sup", "[^", "]("]
-_TAKES_A_MARK = regex.compile(r"""(?r)(?:\p{L}{2}|\b(?:19|20)\d\d|[%"”’])[)*_]{0,3}|[.,;:!?]\)?""")
-_TAKES_A_POWER = regex.compile(r"(?r)(?i)\b(?:[kcmdn]m|ft|in|mi|yd|ms|mc|sec|chi|sin|cos|tan|met(?:er|re)s?|miles?)")
-_POWER = regex.compile(r"[²³]|<sup>[23]</sup>")
+_TAKES_A_MARK = lazy(r"""(?r)(?:\p{L}{2}|\b(?:19|20)\d\d|[%"”’])[)*_]{0,3}|[.,;:!?]\)?""")
+_TAKES_A_POWER = lazy(r"(?r)(?i)\b(?:[kcmdn]m|ft|in|mi|yd|ms|mc|sec|chi|sin|cos|tan|met(?:er|re)s?|miles?)")
+_POWER = lazy(r"[²³]|<sup>[23]</sup>")
 
 
 class _Form(Enum):

@@ -6,14 +6,15 @@ import regex
 
 from . import placeholders
 from .layout import Cut, Reason
+from .patterns import lazy
 from .words import WORD, has_any
 
-_HIDING_TAG = regex.compile(
+_HIDING_TAG = lazy(
     r'(?i)^<(?:del|template)\b|(?<!="[^"]*) hidden[ =>]|display: ?none|visibility: ?hidden'
     r"|(?:font-size|opacity): ?0(?![.\d])|font-size: ?[0-3](?:\.\d+)?p[tx]"
     r"""|(?<![-\w])color[:=] ?["']?(?:transparent|(?<!background.*)(?:white|#fff|#ffffff)\b(?!.*background))"""
 )
-_OPENING = regex.compile(
+_OPENING = lazy(
     # In a listing, all is shown.
     r"(?:(?<![^\r\n])[ \t]{0,12}+(?P<fence>`{3,12}+|~{3,12}+)(?s:.*?)(?P=fence)|`[^`\r\n]{1,300}+`)(*SKIP)(*FAIL)"
     r"|(?P<comment><!--|\{>>)|<(?P<element>\w{1,12}+)\b[^<>]{0,500}+>"
@@ -21,8 +22,8 @@ _OPENING = regex.compile(
     r"""|(?<![^\r\n]) {0,3}\[[^\[\]\r\n]{1,20}\]: ?(?:#|<>) (?:\((?:[^()]|\([^()]*+\))*+\)|"[^"]*+"|'[^']*+')"""
 )
 _CLOSINGS = {"<!--": "-->", "{>>": "<<}"}
-_ANCHOR = regex.compile(r"\[[a-z]{1,2}\]")
-_TAG = regex.compile(
+_ANCHOR = lazy(r"\[[a-z]{1,2}\]")
+_TAG = lazy(
     r"<[^<>!]*+>|<!--|-->|\A *\[[^\[\]]*+\]:|\\(?:begin|end|\w*color|fontsize\{[^{}]*\})\{[^{}]*\}|\\[a-zA-Z]++"
 )
 

@@ -5,22 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-import regex
-
 from .mapped import Edit
+from .patterns import lazy
 from .vocabulary import Vocabulary, ranks
 from .words import is_plain
 
-_BREAK = regex.compile(
-    r"(?<=[\p{L}\d])(?:[-‐‑–](?:[^\S\r\n]*[\r\n\f][\s>]*| )| -[^\S\r\n]*[\r\n\f]\s*)(?=([\p{L}\d]{1,30}))"
-)
+_BREAK = lazy(r"(?<=[\p{L}\d])(?:[-‐‑–](?:[^\S\r\n]*[\r\n\f][\s>]*| )| -[^\S\r\n]*[\r\n\f]\s*)(?=([\p{L}\d]{1,30}))")
 _OPEN_HYPHEN = re.compile(r"[-‐‑–]\s")
-_LAST_WORD = regex.compile(r"(?r)[\p{L}\d]{1,30}")
-_WORD = regex.compile(r"[\p{L}\d]+")
-_COMPOUND = regex.compile(r"(?<![\p{L}\d])[\p{L}\d]{1,30}-[\p{L}\d]{1,30}")
-_UNSPACED_BREAK = regex.compile(
-    r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}，、,])\r?\n(?=[\p{Han}\p{Hiragana}\p{Katakana}])"
-)
+_LAST_WORD = lazy(r"(?r)[\p{L}\d]{1,30}")
+_WORD = lazy(r"[\p{L}\d]+")
+_COMPOUND = lazy(r"(?<![\p{L}\d])[\p{L}\d]{1,30}-[\p{L}\d]{1,30}")
+_UNSPACED_BREAK = lazy(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}，、,])\r?\n(?=[\p{Han}\p{Hiragana}\p{Katakana}])")
 _AFTER_OPEN_HYPHEN = frozenset(["and", "or", "to", "und", "oder"])  # as in "pre- and post-war"
 _PREFIXES = frozenset(["self", "well", "half", "quasi"])  # nearly always with a hyphen
 _FEWEST_BREAKS_IN_A_LINE = 3

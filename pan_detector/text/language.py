@@ -6,15 +6,15 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-import regex
 
+from .patterns import lazy
 from .words import bare_words, is_plain
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-_WORD = regex.compile(r"\p{L}+")
-_NOT_LATIN = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
+_WORD = lazy(r"\p{L}+")
+_NOT_LATIN = lazy(r"(?V1)[\p{L}--\p{Latin}]")
 # Common in English, and no common word of another language.
 _ENGLISH = frozenset(
     bare_words(

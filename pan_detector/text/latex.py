@@ -6,23 +6,24 @@ import regex
 
 from . import latex_commands as known
 from .layout import Cut, Reason
+from .patterns import lazy
 
 # A text that has only a few commands, as an abstract may, is no source: its signs and lines mean what they show.
 _SOURCE = r"\\(?:(?:documentclass|chapter|(?:sub)*section)\*?[\[{]|begin\{(?:document|abstract|itemize|enumerate)\})"
 _COMMAND = r"\\(?:\w{0,5}cite\w{0,6}|\w{0,4}ref|emph|text(?:bf|it|sc|tt|color)|footnote|label|url|begin)\*?[\[{]"
 _FENCED = r"(?<![^\r\n])[ \t]{0,12}+(?P<fence>```|~~~)(?s:.*?)[\r\n][ \t]*+(?P=fence)(*SKIP)(*FAIL)"
-_IS_SOURCE, _IS_LATEX = (regex.compile(rf"{_FENCED}|(?<!`)(?:{own})") for own in (_SOURCE, f"{_SOURCE}|{_COMMAND}"))
+_IS_SOURCE, _IS_LATEX = (lazy(rf"{_FENCED}|(?<!`)(?:{own})") for own in (_SOURCE, f"{_SOURCE}|{_COMMAND}"))
 _VERBATIM = (
     r"\\begin\{(?P<listing>[vV]erbatim|lstlisting|minted)\}[^\r\n]*+(?P<code>(?s:.*?))\\end\{(?P=listing)\}"
     r"|\\verb\*?(?P<bar>[^a-z\s])(?P<code>.{0,300}?)(?P=bar)"
 )
-_COMMENT = regex.compile(
+_COMMENT = lazy(
     rf"{_FENCED}|(?:{_VERBATIM}|\\(?:url|href)\{{[^{{}}]*+\}}|\\[\\%])(*SKIP)(*FAIL)"
     r"|(?<![^\r\n])[ \t]*+(?P<line>%)[^\r\n]*+(?:\r\n?|\n)?|(?<!\d)%[^\r\n]*+"
     r"|\\iffalse\b(?s:(?!\\iffalse).)*?\\(?:fi|else)\b|\\begin\{comment\}(?s:.*?)\\end\{comment\}"
     r"|\\end\{document\}(?<=\A\W{0,9}[\\%](?s:.*))(?!(?s:.*)\\end\{document\})\K\s++\S(?s:.*)"
 )
-_TOKEN = regex.compile(
+_TOKEN = lazy(
     rf"{_FENCED}|{_VERBATIM}|(?P<preamble>\\documentclass(?s:(?!\\documentclass).)*?\\begin\{{document\}})"
     r"|(?P<formula>\\[hv]skip ?-?[\d.]++ ?[a-z]{2}|\$\$[^$]{1,5000}+\$\$|\\\[(?s:.{1,5000}?)\\\])"
     rf"|(?P<accent>\\(?:[{regex.escape(known.ACCENTS)}]\{{\\?[a-zA-Z]\}}|[`'^\"~=.][a-zA-Z]))"
@@ -30,17 +31,17 @@ _TOKEN = regex.compile(
     r"|(?P<tie>[ ~](?=\\(?:\w{0,5}cite|(?!href)\w{0,4}ref)))"
     r"|(?P<dollar>\$)|(?P<blank>(?<![ \t])[ \t]*+[\r\n]\s*+)|[{}&]|(?<=\S)~|---?|``|''"
 )
-_OPTIONS = regex.compile(r"\*?(?:\[[^\[\]]{0,300}+\])*+")
-_BRACE = regex.compile(r"(?s)\\.(*SKIP)(*FAIL)|[{}]")
-_NEXT_GROUP = regex.compile(rf"{_OPTIONS.pattern}\s?\{{")
-_OWN_COMMAND = regex.compile(rf"\\(?:{known.DEFINITION.pattern})\*?\{{?\\([a-zA-Z@]++)\}}?(\[\d\]|(?:#\d)*+)")
-_PRICE = regex.compile(r"\$\d[\d.,]*+(?![^$]{0,20}[^\s$]\$)")
-_MARKUP = regex.compile(r"\\(?:begin|end)\{[\w*]*+\}|\\[a-zA-Z]++ ?|[{}$]")
+_OPTIONS = lazy(r"\*?(?:\[[^\[\]]{0,300}+\])*+")
+_BRACE = lazy(r"(?s)\\.(*SKIP)(*FAIL)|[{}]")
+_NEXT_GROUP = lazy(rf"{_OPTIONS.pattern}\s?\{{")
+_OWN_COMMAND = lazy(rf"\\(?:{known.DEFINITION.pattern})\*?\{{?\\([a-zA-Z@]++)\}}?(\[\d\]|(?:#\d)*+)")
+_PRICE = lazy(r"\$\d[\d.,]*+(?![^$]{0,20}[^\s$]\$)")
+_MARKUP = lazy(r"\\(?:begin|end)\{[\w*]*+\}|\\[a-zA-Z]++ ?|[{}$]")
 _WHITES = "white", "FFFFFF", "ffffff", "1,1,1", "255,255,255"
-_OWN_COLOUR = regex.compile(r"\\definecolor\{(\w++)\}\{\w++\}\{([\w, ]++)\}")
-_BACKGROUND = regex.compile(r"colorbox|\\(?:cell|row)color|fill=")
-_TINY = regex.compile(r"(?:[0-3]|[0-3]?\.\d+)(?:pt)?$")
-_SWITCH = regex.compile(r"\\(?:color|normalcolor|fontsize|normalsize|small|large|end)\b")
+_OWN_COLOUR = lazy(r"\\definecolor\{(\w++)\}\{\w++\}\{([\w, ]++)\}")
+_BACKGROUND = lazy(r"colorbox|\\(?:cell|row)color|fill=")
+_TINY = lazy(r"(?:[0-3]|[0-3]?\.\d+)(?:pt)?$")
+_SWITCH = lazy(r"\\(?:color|normalcolor|fontsize|normalsize|small|large|end)\b")
 _LEFT_OUT = {"titlepage": Reason.TITLE_PAGE, "thebibliography": Reason.REFERENCES}
 _LONGEST_NAME = 200  # characters; a command of the author's that stands for more is printed whole only once
 _SHORTEST_NOTE = 40  # words; shorter ones mostly cite a source

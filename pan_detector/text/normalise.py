@@ -5,10 +5,9 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import regex
-
 from .language import is_plainly_english
 from .mapped import Edit, Mapped
+from .patterns import lazy
 from .scripts import fold
 from .swaps import unswap
 from .words import HAN_AND_KANA, has_any, is_plain
@@ -17,23 +16,23 @@ MUCH_UNJUDGED = 0.25  # from this share on, the rest of a text cannot clear it
 
 _HIDDEN = r"\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\ufffd"
 # The soft hyphen and the C1 controls can be parts of mojibake, so they go only after it is mended.
-_INVISIBLE = regex.compile(rf"(?V1)[[{_HIDDEN}]--\xad]+")
-_CONTROL = regex.compile(r"(?V1)[[\p{Cc}\xad]--[\s\x1c-\x1f]]+")
-_VISIBLE = regex.compile(rf"[^\s\p{{Cc}}{_HIDDEN}]")
-_NON_ASCII_WORD = regex.compile(r"[!-~]{0,20}[^\x00-\x7f]{2,40}[!-~]{0,20}")
-_MOJIBAKE_LEAD = regex.compile(r"[ÂÃÄÅÐÑÎÏâãðï][^\x00-\x7f]")
-_ENTITY = regex.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{2,5}|#x[0-9a-fA-F]{2,4});")
-_TAG = regex.compile(r"</?(?:br|p|div|li|ul|ol|h[1-6]) ?/?>|\\n(?![a-z])", regex.IGNORECASE)
-_CLUSTER = regex.compile(r"\P{M}?\p{M}{1,30}|\p{Hangul}{2,30}|[^\x00-\x7f]")
-_STYLED = regex.compile(r"[\U0001d400-\U0001d7ff\uff01-\uff5e]")
-_IN_GUILLEMETS = regex.compile(r"(?<=«)\s++(?=[^«»]{1,2000}\s»(?!\w))|(?<!\s)\s++(?=»(?!\w))")
-_HAN_OR_KANA = regex.compile(rf"[{HAN_AND_KANA}]")
+_INVISIBLE = lazy(rf"(?V1)[[{_HIDDEN}]--\xad]+")
+_CONTROL = lazy(r"(?V1)[[\p{Cc}\xad]--[\s\x1c-\x1f]]+")
+_VISIBLE = lazy(rf"[^\s\p{{Cc}}{_HIDDEN}]")
+_NON_ASCII_WORD = lazy(r"[!-~]{0,20}[^\x00-\x7f]{2,40}[!-~]{0,20}")
+_MOJIBAKE_LEAD = lazy(r"[ÂÃÄÅÐÑÎÏâãðï][^\x00-\x7f]")
+_ENTITY = lazy(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{2,5}|#x[0-9a-fA-F]{2,4});")
+_TAG = lazy(r"(?i)</?(?:br|p|div|li|ul|ol|h[1-6]) ?/?>|\\n(?![a-z])")
+_CLUSTER = lazy(r"\P{M}?\p{M}{1,30}|\p{Hangul}{2,30}|[^\x00-\x7f]")
+_STYLED = lazy(r"[\U0001d400-\U0001d7ff\uff01-\uff5e]")
+_IN_GUILLEMETS = lazy(r"(?<=«)\s++(?=[^«»]{1,2000}\s»(?!\w))|(?<!\s)\s++(?=»(?!\w))")
+_HAN_OR_KANA = lazy(rf"[{HAN_AND_KANA}]")
 _WIDE = rf"[{HAN_AND_KANA}ー、-〜・]"
-_BESIDE_WIDE = regex.compile(rf" (?:(?<={_WIDE}[\p{{P}} ]{{1,6}})|(?=[\p{{P}} ]{{0,5}}{_WIDE}))")
+_BESIDE_WIDE = lazy(rf" (?:(?<={_WIDE}[\p{{P}} ]{{1,6}})|(?=[\p{{P}} ]{{0,5}}{_WIDE}))")
 
 # A pattern, its replacement, and signs of which a plain text must have one to match it.
 _LAYOUT = [
-    (regex.compile(pattern, regex.MULTILINE), new, signs)
+    (lazy("(?m)" + pattern), new, signs)
     for pattern, new, signs in [
         (r"[\r\v\f\x1c-\x1f\x85\u2028\u2029]", "\n", ["\r"]),
         (r"[^\S\n]{2,}|[^\S\n ]|\u2800+", " ", ["  ", "\t"]),

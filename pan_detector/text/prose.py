@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import regex
-
 from .capitals import ordinary_case
 from .citations import citations, note_marks
 from .hidden import hidden, margin_notes, told
@@ -12,6 +10,7 @@ from .latex import latex, latex_comments
 from .layout import Cut, Part, Reason, around_body, around_sentences, merged, not_prose
 from .mapped import Mapped
 from .normalise import Normalised, one_line, undisguise
+from .patterns import lazy
 from .subtitles import cues
 from .unjudged import Unjudged
 from .vocabulary import Vocabulary
@@ -21,8 +20,8 @@ _FEWEST_WORDS = 10
 _DEEPEST = 6  # frames around a text's sentences, as of a table in a quotation in a fence
 # Where too little is left, quotations come back first and symbols last.
 _SPARED = [set(), {Reason.QUOTATION}, set(Reason) - {Reason.SYMBOLS}, set(Reason)]
-_SOFT_HYPHEN = regex.compile(r"(?<=[^\W\dÃ])\xad(?= ?[\r\n])")  # after Ã it is mojibake
-_SEPARATOR = regex.compile(r"[\u2028\u2029]")
+_SOFT_HYPHEN = lazy(r"(?<=[^\W\dÃ])\xad(?= ?[\r\n])")  # after Ã it is mojibake
+_SEPARATOR = lazy(r"[\u2028\u2029]")
 _BODY_APART = "Most of this text is quoted, indented or set as code, so that part was judged too."
 
 

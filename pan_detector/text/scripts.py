@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-import regex
-
 from .mapped import Edit
+from .patterns import lazy
 from .twins import script, to_alphabet, to_ascii
 
 # Chunks stop at 64 characters, so that the work stays linear in one endless word.
-_CHUNK = regex.compile(r"\S{1,64}")
-_PART = regex.compile(r"[^\s'’/‐‑–—-]{1,64}")
-_LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_GREEK_WORD = regex.compile(r"\p{Greek}(?:\p{L}?\p{Greek}){2}")
-_OTHER_WORD = regex.compile(r"(?V1)[\p{L}\p{M}--\p{Latin}--\p{Cyrillic}--\p{Greek}]{2,}")
+_CHUNK = lazy(r"\S{1,64}")
+_PART = lazy(r"[^\s'’/‐‑–—-]{1,64}")
+_LETTERS = lazy(r"[\p{L}\p{M}\p{N}]+")
+_GREEK_WORD = lazy(r"\p{Greek}(?:\p{L}?\p{Greek}){2}")
+_OTHER_WORD = lazy(r"(?V1)[\p{L}\p{M}--\p{Latin}--\p{Cyrillic}--\p{Greek}]{2,}")
 _NEIGHBOURHOOD = 4
 # Look-alikes that honest Latin-script text has too: Turkish, phonetics, and the Greek of formulas.
 _HONEST = frozenset("ıſɑɡɪɣɯʋʏƒαγινρσυϱϒℓℎℝℕℤℚℂºªʻʼʽʾˈʹː")

@@ -5,24 +5,25 @@ from collections.abc import Iterator
 import regex
 
 from .layout import Cut, Reason
+from .patterns import lazy
 
 _TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d{1,3})?"
-_CUE = regex.compile(
+_CUE = lazy(
     # Its name or number, times and settings in SubRip, WebVTT or Whisper; or a line of times, as YouTube has.
     rf"(?:(?<=\n[ \r]?\n)[^\r\n:]{{1,80}}+\r?\n|(?<![^\r\n\ufeff])\d{{1,6}}+ ?(?:\r\n?|\n)|(?<!\S)\d{{1,6}}+ )?"
     rf"\[?{_TIME} ?--> ?{_TIME}\]?(?: ++(?:align|line|position|region|size|vertical|[XY][12]):\S++)*+"
     rf"|(?<![^\r\n]){_TIME}(?:,{_TIME})?(?= ?[\r\n])"
 )
-_FROM_ZERO = regex.compile(r"(?<![^\r\n])00?:\d\d\S*+ ?[\r\n]")
-_HEADER = regex.compile(r"\W{0,3}WEBVTT")
-_BLANK_LINE = regex.compile(r"(?<=\S)[ \t]*+(?:\r?\n[ \t]*+){2}|\Z")
+_FROM_ZERO = lazy(r"(?<![^\r\n])00?:\d\d\S*+ ?[\r\n]")
+_HEADER = lazy(r"\W{0,3}WEBVTT")
+_BLANK_LINE = lazy(r"(?<=\S)[ \t]*+(?:\r?\n[ \t]*+){2}|\Z")
 # Styles and voices, notes, sounds, and the signs of a new speaker.
-_UNSPOKEN = regex.compile(
+_UNSPOKEN = lazy(
     r"<[^<>\r\n]{1,200}+>|\{\\[^{}]{1,200}+\}|(?<=\n\r?\n)NOTE\s(?:[^\r\n]++\r?\n?)*+|\[[^\[\]]{1,60}+\]|[♪♫]"
     r"|(?<![^\r\n>])(?:>>|&gt;&gt;|-(?!-)|\p{Lu}[\p{Lu} ]{1,20}+:(?= ))"
 )
-_WORD = regex.compile(r"[^\s\0]\S*(?<!\0)")
-_UNSEEN = regex.compile(r"\0+")
+_WORD = lazy(r"[^\s\0]\S*(?<!\0)")
+_UNSEEN = lazy(r"\0+")
 _FEWEST_CUES = 2
 
 

@@ -5,16 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-import regex
-
 from .mapped import Edit
+from .patterns import lazy
 from .vocabulary import ranks
 
-_WORD = regex.compile(r"(?<![\p{L}\d|])[\p{L}\d|]{1,30}(?![\p{L}\d|])")
-_SWAPPED = regex.compile(r"(rn|[lI1|O0])")
+_WORD = lazy(r"(?<![\p{L}\d|])[\p{L}\d|]{1,30}(?![\p{L}\d|])")
+_SWAPPED = lazy(r"(rn|[lI1|O0])")
 _MAY_BE_SWAPPED = re.compile(r"rn|I|1|0|\||l(?<![a-z]l)")  # after a small letter, l cannot stand for I
-_NUMBER = regex.compile(r"([\dlO]+)(st|nd|rd|th|s|k|m|rn|bn|km|kg|am|pm)?")
-_IN_NUMBER = regex.compile(r"(?<=\d[.,:/]|[$£€]).|.(?=[.,:/]\d|%)")
+_NUMBER = lazy(r"([\dlO]+)(st|nd|rd|th|s|k|m|rn|bn|km|kg|am|pm)?")
+_IN_NUMBER = lazy(r"(?<=\d[.,:/]|[$£€]).|.(?=[.,:/]\d|%)")
 _FIXED = {"l": "I", "rn": "m", "ll": "ll", "|": "|"}
 _DIGITS = str.maketrans("lO", "10")
 _READINGS = {"rn": ("rn", "m"), "l": ("l", "I"), "I": ("I", "l"), "1": ("1", "l"), "|": ("l",), "0": ("0", "O")}

@@ -5,13 +5,13 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
-import regex
+from .patterns import lazy
 
 _SCRIPTS = {
-    "latin": regex.compile(r"\p{Latin}"),
-    "cyrillic": regex.compile(r"\p{Cyrillic}"),
-    "greek": regex.compile(r"\p{Greek}"),
-    "common": regex.compile(r"[\p{Common}\p{Inherited}]"),
+    "latin": lazy(r"\p{Latin}"),
+    "cyrillic": lazy(r"\p{Cyrillic}"),
+    "greek": lazy(r"\p{Greek}"),
+    "common": lazy(r"[\p{Common}\p{Inherited}]"),
 }
 # Letters of everyday alphabets, which look-alikes are folded back to.
 _ALPHABETS = {

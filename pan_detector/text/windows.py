@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
-import regex
+
+from .patterns import lazy
 
 # Windows are measured in UTF-8 bytes, which follow the number of tokens in any script and need no tokenizer.
 BYTES_PER_WORD = 6
-_SENTENCE_END = regex.compile(
+_SENTENCE_END = lazy(
     r"""(?x)
     [.!?]["')]?\ (?=["'(]?[\p{Lu}\p{Lo}¿¡]|-\ (?=\p{Cyrillic})\p{Lu})
     | (?:[؟۔।॥]|;(?<=\p{Greek}{3};)(?=\ \p{Lu}))["')]?+\ ?(?=["'(]?\w)
@@ -17,7 +18,7 @@ _SENTENCE_END = regex.compile(
       (?:(?:[」』)]|"(?<=(?:^|[\s:,。!?])"[^"]{1,300}"))++(?![とっ]))?\ ?(?=["(「『《【]?\w)(?!"と)
     """
 )
-_SPACE = regex.compile(r"\s(?=\S)")
+_SPACE = lazy(r"\s(?=\S)")
 _LEEWAY = 0.35  # of a window's size
 _GOLDEN = (5**0.5 - 1) / 2
 

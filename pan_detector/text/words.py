@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
-import regex
+from .patterns import lazy
 
 HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}"
 # In scripts written without spaces, two characters count as a word, with the punctuation around them.
 _UNSPACED = rf"{HAN_AND_KANA}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
-WORD = regex.compile(
+WORD = lazy(
     rf"[「『《【]?[{_UNSPACED}][{_UNSPACED}ー]?ー?(?:\p{{P}}{{1,4}}(?=[{_UNSPACED}])|[、。」』》】]+)?|[^\s{_UNSPACED}]+"
 )
-SENTENCE_BREAK = regex.compile(r"""(?<=[.!?]["')]?) (?=["'(]?\p{Lu})""")
-_SURROGATE = regex.compile(r"\p{Cs}")
-_NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{N}]+")
+SENTENCE_BREAK = lazy(r"""(?<=[.!?]["')]?) (?=["'(]?\p{Lu})""")
+_SURROGATE = lazy(r"\p{Cs}")
+_NOT_ALPHANUMERIC = lazy(r"[^\p{L}\p{N}]+")
 _PLAIN = re.compile(r"[\t\n\r -~‘’“”–—]*+")
 _WIDE_PUNCTUATION = re.compile(r"[^\0-\x7f\w]")
 _TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))

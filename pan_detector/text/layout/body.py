@@ -2,18 +2,19 @@
 
 import regex
 
+from ..patterns import lazy
 from ..words import count_words
 from .code import is_listing
 from .lines import Cut, Part, Piece, Reason
 
 _LINE_START = r"(?<![^\n\r\v\f\x85\u2028\u2029])"
-_MARGIN = regex.compile(rf"{_LINE_START}[ \t>]++(?=\S)")
-_DELIMITER = regex.compile(
+_MARGIN = lazy(rf"{_LINE_START}[ \t>]++(?=\S)")
+_DELIMITER = lazy(
     r"(?<=(?:\A|[\r\n])[ \t]*)(?:```|~~~)[^\r\n]{0,90}|(?:```|~~~)(?![^\r\n])|</?(?:pre|code|blockquote)\b[^<>]*+>"
 )
-_MARKS = regex.compile(rf"""{_LINE_START}[*_]?(["“«])[^"“”«»]++(["”»])""")
-_MARKUP = regex.compile(rf"{_LINE_START}[ \t>]++|{_DELIMITER.pattern}|<[^<>]{{1,300}}+>")
-_BLANK_LINE = regex.compile(r"(?>\r\n|[\r\n])[ \t]*+[\r\n]")
+_MARKS = lazy(rf"""{_LINE_START}[*_]?(["“«])[^"“”«»]++(["”»])""")
+_MARKUP = lazy(rf"{_LINE_START}[ \t>]++|{_DELIMITER.pattern}|<[^<>]{{1,300}}+>")
+_BLANK_LINE = lazy(r"(?>\r\n|[\r\n])[ \t]*+[\r\n]")
 
 
 def words_in_sentences(part: str, reason: Reason) -> int:

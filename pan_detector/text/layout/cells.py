@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import regex
 
+from ..patterns import lazy
 from .lines import Cut, Line, Part, Piece, Reason, lines_of
 
-_CELL_TAG = regex.compile(r"</?(?:table|t[dhr]|thead|tbody|tfoot)\b[^<>]*+>")
-_ROW = regex.compile(r"(?s).+?(?:</tr>|\Z)")
-_TAG = regex.compile(r"<[^<>]*+>")
+_CELL_TAG = lazy(r"</?(?:table|t[dhr]|thead|tbody|tfoot)\b[^<>]*+>")
+_ROW = lazy(r"(?s).+?(?:</tr>|\Z)")
+_TAG = lazy(r"<[^<>]*+>")
 # A row is parted by the first of these that it has.
-_BORDERS = [regex.compile(pattern) for pattern in (r"(?<!\\)[|│║┃]", r"\t", r" {3,}+", r" & |[,;](?=[^\s\d])")]
+_BORDERS = [lazy(pattern) for pattern in (r"(?<!\\)[|│║┃]", r"\t", r" {3,}+", r" & |[,;](?=[^\s\d])")]
 
 
 def _cells(text: str, start: int, end: int, border: regex.Pattern[str]) -> list[Line]:

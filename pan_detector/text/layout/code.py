@@ -1,10 +1,9 @@
 """Source code, data and logs without a fence."""
 
-import regex
-
+from ..patterns import lazy
 from .lines import Line, Piece, Reason, leave_out, lines_of, runs
 
-_CODE = regex.compile(
+_CODE = lazy(
     r"""(?x)
     (?:\w++\ ){0,3}[\w.$\[\]"'*]++(?:,\ ?\w++){0,4}(?::\ [\w\[\]]++)?\ ?(?:[-+*/:|]?=|<-)\ ?[^\s=]  # an assignment
     | (?:\w++\ ){0,4}[\w.:<>!]++\((?!s\)).*[):;{]$                                                  # a call
@@ -19,9 +18,9 @@ _CODE = regex.compile(
     | \[?\d{4}-\d\d-\d\d[T\ ]\d\d:\d\d:\d\d
     """
 )
-_COMMENT = regex.compile(r"(?:#|//|--|/?\*) ")
-_STRING = regex.compile(r"""("|')[^"']{0,200}\1|(?:#|//) .*""")
-_SEVEN_WORDS = regex.compile(r"(?<!\S)(?:\p{L}++,? ){6}\p{L}")
+_COMMENT = lazy(r"(?:#|//|--|/?\*) ")
+_STRING = lazy(r"""("|')[^"']{0,200}\1|(?:#|//) .*""")
+_SEVEN_WORDS = lazy(r"(?<!\S)(?:\p{L}++,? ){6}\p{L}")
 _LONGEST = 300  # characters
 
 

@@ -1,21 +1,21 @@
 """Lines that name things and are no sentences: title pages, headings, captions, menus and footers."""
 
 from collections import Counter
+from itertools import compress
 
-import regex
-
+from ..patterns import lazy
 from .lines import Paragraph, Reason, leave_out, runs
 
-_HASHES = regex.compile(r"#{1,6} ")
-_BOLD = regex.compile(r"(\*\*|__)[^*_]++\1:?")
-_CAPTION = regex.compile(r"[*_]{0,2}(?:Figure|Fig\.|Table|Listing|Chart) [A-Z]?\d[\d.]{0,4}(?:[.:]| [-–—])[*_]{0,2} \S")
-_IMAGE = regex.compile(r"\[?!\[[^\[\]]*+\]\([^()]*+\)(?:\]\([^()]*+\))?")
-_FIELD = regex.compile(r"[*_:]{0,2}(\p{L}[\p{L}.'’/ -]{0,30})[*_]{0,2}:[*_]{0,2}(?:\s|$)")
-_SECTION = regex.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,5}|[A-Z])[.)]?\s+")
-_NOT_A_WORD = regex.compile(r"[\d@©|]|://")
-_SOURCE = regex.compile(r" [(\[]\D[^()]{0,200}\d[^()]{0,20}[)\]](?=\.)")
-_GREETING = regex.compile(r"(?i)(?:dear|hi|hello|hey|thanks|thank you|sincerely|regards|best|yours|cheers)\b")
-_FORMULA = regex.compile(
+_HASHES = lazy(r"#{1,6} ")
+_BOLD = lazy(r"(\*\*|__)[^*_]++\1:?")
+_CAPTION = lazy(r"[*_]{0,2}(?:Figure|Fig\.|Table|Listing|Chart) [A-Z]?\d[\d.]{0,4}(?:[.:]| [-–—])[*_]{0,2} \S")
+_IMAGE = lazy(r"\[?!\[[^\[\]]*+\]\([^()]*+\)(?:\]\([^()]*+\))?")
+_FIELD = lazy(r"[*_:]{0,2}(\p{L}[\p{L}.'’/ -]{0,30})[*_]{0,2}:[*_]{0,2}(?:\s|$)")
+_SECTION = lazy(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,5}|[A-Z])[.)]?\s+")
+_NOT_A_WORD = lazy(r"[\d@©|]|://")
+_SOURCE = lazy(r" [(\[]\D[^()]{0,200}\d[^()]{0,20}[)\]](?=\.)")
+_GREETING = lazy(r"(?i)(?:dear|hi|hello|hey|thanks|thank you|sincerely|regards|best|yours|cheers)\b")
+_FORMULA = lazy(
     r"(?i)©|\ball rights reserved|\bfulfill?ment of the\b|\b(?:submitted|presented) (?:to|for|in)\b.{0,150}\bdegree\b"
     r"|\bI (?:hereby )?(?:declare|certify|confirm|affirm)\b|\bmy own (?:original )?work\b"
 )
@@ -144,7 +144,7 @@ def mark_labels(paragraphs: list[Paragraph]) -> None:
     names = [field[1] if (field := _FIELD.match(p.text)) else p.text for p in paragraphs]
     counts = Counter(names)
     labels = [_is_label(paragraph) and counts[name] < 3 for paragraph, name in zip(paragraphs, names, strict=True)]
-    for i, paragraph in enumerate(paragraphs):
+    for i, paragraph in compress(enumerate(paragraphs), labels):
         lines = paragraph.lines
         is_wrapped = sum(line.runs_on and not _FIELD.match(line.text) for line in lines) > 1
         is_cut = lines[-1].runs_on and any(p.text[0].islower() and p.has_sentence for p in paragraphs[i + 1 : i + 2])

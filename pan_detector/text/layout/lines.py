@@ -10,18 +10,15 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple, TypeVar
 
-import regex
-
+from ..patterns import lazy
 from ..words import count_words
 
-_LINE = regex.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
-_ITEM = regex.compile(r"(?:[-*+•◦▪·‣–]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\p{So}\ufe0f?)\s+")
-_SENTENCE_END = regex.compile(
-    r"""(?r)[.!?。؟।۔](?:["'”’»」』)\]*_ \p{So}]|(?<=„[^“]*)“|\[\d{1,3}\]|\((?:[^()]{1,60})\)){0,6}"""
-)
-_SENTENCE_INSIDE = regex.compile(r"""\p{Ll}{2}[.!?]["'”’)]? +["'“‘(]?\p{L}|[。؟।۔]|\p{Lo}{2}[.!?] ?\p{Lo}|[.!?] [¿¡]""")
-_WORD = regex.compile(r"""(?<!\S)["'“‘(*_]{0,3}(\p{L}[\p{L}\p{M}'’-]{0,40})[.,;:!?"'”’)*_]{0,4}(?!\S)""")
-_CASELESS = regex.compile(r"\p{Lo}|\p{M}(?<=\p{Lo}\p{M}{1,3})")
+_LINE = lazy(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_ITEM = lazy(r"(?:[-*+•◦▪·‣–]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\p{So}\ufe0f?)\s+")
+_SENTENCE_END = lazy(r"""(?r)[.!?。؟।۔](?:["'”’»」』)\]*_ \p{So}]|(?<=„[^“]*)“|\[\d{1,3}\]|\((?:[^()]{1,60})\)){0,6}""")
+_SENTENCE_INSIDE = lazy(r"""\p{Ll}{2}[.!?]["'”’)]? +["'“‘(]?\p{L}|[。؟।۔]|\p{Lo}{2}[.!?] ?\p{Lo}|[.!?] [¿¡]""")
+_WORD = lazy(r"""(?<!\S)["'“‘(*_]{0,3}(\p{L}[\p{L}\p{M}'’-]{0,40})[.,;:!?"'”’)*_]{0,4}(?!\S)""")
+_CASELESS = lazy(r"\p{Lo}|\p{M}(?<=\p{Lo}\p{M}{1,3})")
 _NARROWEST, _WIDEST = 18, 200  # characters in a wrapped line
 
 T = TypeVar("T")

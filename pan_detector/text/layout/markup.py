@@ -1,7 +1,6 @@
 """Parts that have their own delimiters, and padding."""
 
-import regex
-
+from ..patterns import lazy
 from ..words import has_any, has_run
 from .lines import Part, Reason
 
@@ -16,20 +15,20 @@ _TAGS = (
     "html|body|main|article|section|div|span|p|a|b|i|u|em|strong|img|font|meta|link|li|ul|ol|hr|br|h[1-6]|sup|sub"
     "|table|thead|tbody|t[dhr]|ins|mark|details|summary"
 )
-_OPENING = regex.compile(
+_OPENING = lazy(
     r"(?<=(?:\A|[\r\n])[ \t]{0,12})(?P<fence>```|~~~)(?=[`~]{0,9}+[^`~\r\n]{0,80}[\r\n])"
     rf"|<(?P<element>{'|'.join(_ELEMENTS)})(?: [^<>]{{0,300}})?>"
     rf"|</?(?:{_TAGS})(?: [\w-]{{1,30}}=[^<>]{{1,300}})?/?>|<!(?i:doctype)[^<>]{{0,200}}>"
 )
-_FRONT_MATTER = regex.compile(
+_FRONT_MATTER = lazy(
     r"""\s*+(---|\+\+\+)[ \t]*+(?:\r\n?|\n)\s*+["']?[\w-]{1,40}["']? ?[:=]"""
     r"(?s:.{0,5000}?)[\r\n](?:\1|\.\.\.)(?=[ \t]*+[\r\n])"
 )
-_LONG_LINE = regex.compile(r"(?m)^(?![\w-]{1,40} ?[:=])\S[^\r\n]{150}")
+_LONG_LINE = lazy(r"(?m)^(?![\w-]{1,40} ?[:=])\S[^\r\n]{150}")
 # Many symbols; a long way without a letter; an endless word.
-_PADDING = regex.compile(r"(?<!\P{L})\P{L}{16,}|(?<![!-~])[!-~]{300,}")
-_SYMBOLS = regex.compile(r"(?:[^\p{L}\p{N}\p{M}\s][ \t]{0,3}+){16,}+")
-_TAIL = regex.compile(r"""\S{0,4}(?=\s)|[.!?,;:]["'”’)]?(?![.!?,;:])|""")
+_PADDING = lazy(r"(?<!\P{L})\P{L}{16,}|(?<![!-~])[!-~]{300,}")
+_SYMBOLS = lazy(r"(?:[^\p{L}\p{N}\p{M}\s][ \t]{0,3}+){16,}+")
+_TAIL = lazy(r"""\S{0,4}(?=\s)|[.!?,;:]["'”’)]?(?![.!?,;:])|""")
 _LONGEST_WITHOUT_LETTERS = 100
 
 

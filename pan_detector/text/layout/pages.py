@@ -2,17 +2,16 @@
 
 from collections import Counter
 
-import regex
-
+from ..patterns import lazy
 from .lines import Line, Part, Reason, runs
 
-_PAGE_NUMBER = regex.compile(
+_PAGE_NUMBER = lazy(
     r"[-–—\[(|~ ]{0,4}(?:(?i:page|p\.|pg\.?|seite|página|pagina) ?)?"
     r"(?:\d{1,4}(?: ?(?:/|\p{Ll}{2,3}) ?\d{1,4})?|[ivx]{1,5})(?: ?\| ?P ?a ?g ?e)?[-–—\])|~ ]{0,4}"
 )
-_LINE_NUMBER = regex.compile(r"(\d{1,5})[:|]?[ \t]+(?=\S)")
-_DIGITS = regex.compile(r"\d+")
-_ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
+_LINE_NUMBER = lazy(r"(\d{1,5})[:|]?[ \t]+(?=\S)")
+_DIGITS = lazy(r"\d+")
+_ALPHANUMERIC = lazy(r"[\p{L}\p{N}]")
 _FEWEST_NUMBERED_LINES = 4
 _LONGEST_REPEAT = 15  # characters
 _LONGEST_HEAD = 16  # words

@@ -2,14 +2,13 @@
 
 from collections import Counter
 
-import regex
-
+from ..patterns import lazy
 from .lines import Line, Paragraph, Reason
 
-_QUOTED = regex.compile(r">(?![=.:_<]| ?\d[\d.,]*+%|\d)")
-_ATTRIBUTION = regex.compile(r"(?:[—―–~]|--?) ?\p{Lu}")
-_IN_MARKS = regex.compile(r"""[*_]?["“«][^"“”«»]++["”»][*_.]?(?: ?\([^()]{1,60}\)\.?)?""")
-_CITATION = regex.compile(r"""(?r)[.!?]["”]? \([^()]{0,60}\d\)""")  # after the full stop, as only a block has it
+_QUOTED = lazy(r">(?![=.:_<]| ?\d[\d.,]*+%|\d)")
+_ATTRIBUTION = lazy(r"(?:[—―–~]|--?) ?\p{Lu}")
+_IN_MARKS = lazy(r"""[*_]?["“«][^"“”«»]++["”»][*_.]?(?: ?\([^()]{1,60}\)\.?)?""")
+_CITATION = lazy(r"""(?r)[.!?]["”]? \([^()]{0,60}\d\)""")  # after the full stop, as only a block has it
 _INSET, _DEEPEST = 4, 12  # columns; a line further in is centred
 _SHORTEST_IN_MARKS = 30  # words
 

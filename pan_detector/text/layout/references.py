@@ -1,13 +1,12 @@
 """Reference lists."""
 
-import regex
-
+from ..patterns import lazy
 from .lines import Paragraph, Reason, leave_out, runs
 
 _NAME = r"(?:(?:van|von|de|der|den|di|le|la) ){0,2}\p{Lu}[\p{L}'’-]{1,30}"
 _SURNAME = rf"{_NAME}(?: \p{{Lu}}\p{{L}}++)?"
-_NUMBER = regex.compile(r"\[\^?\w{1,12}\]:? ?|\d{1,3}[.)]? |[-*•] ")
-_AUTHOR = regex.compile(
+_NUMBER = lazy(r"\[\^?\w{1,12}\]:? ?|\d{1,3}[.)]? |[-*•] ")
+_AUTHOR = lazy(
     # Smith, J.
     rf"""{_SURNAME}, \p{{Lu}}(?:\.(?:[,;:-]| ?\p{{Lu}}\.| ?[&("“‘]| and | et al| \d{{4}})|\p{{Lu}}? ?[(,])"""
     # Smith, Jane.
@@ -17,18 +16,18 @@ _AUTHOR = regex.compile(
     rf"|{_NAME}(?:,? (?:and )?{_NAME}\.?){{1,20}}\. \d{{4}}[a-z]?\. "  # Jane Smith and Li Wei. 2020.
     r"|\p{Lu}[\p{L}&.,'’ -]{2,80}\((?:\d{4}[a-z]?|n\.d\.)(?:, [\w ]{3,14})?\)[.:]"  # An Agency (2020).
 )
-_YEAR = regex.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bn\.d\.")
-_LOCATOR = regex.compile(
+_YEAR = lazy(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bn\.d\.")
+_LOCATOR = lazy(
     r"https?://|www\.|\b(?i:doi|isbn|arxiv|ibid)\b|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d|\d ?\(\d{1,3}\)"
     r"|[,:] ?\d++[-–]\d++\.?(?!\S)"
     r"|\p{L}: \p{Lu}[\p{L}& ]{2,40}(?:[,;] \d{4})?\)?\.$|\b(?:Press|Journal|Proceedings|Publish\w++)\b|[,;] \d{4}\)?\.$"
 )
-_DATED = regex.compile(r"\(\d{4}[a-z]?(?:, [\w ]{3,14})?\)[.,:]|\. \d{4}[a-z]?\. |\.,? \(\d{4}[a-z]?\)")
-_TITLE = regex.compile(
+_DATED = lazy(r"\(\d{4}[a-z]?(?:, [\w ]{3,14})?\)[.,:]|\. \d{4}[a-z]?\. |\.,? \(\d{4}[a-z]?\)")
+_TITLE = lazy(
     r"(?i)\W*+[\d. ]*+(?:(?:list of |selected )?(?:references?|sources)(?: list| cited)?|bibliogra\w++|works cited"
     r"|literature cited|further reading|(?:foot|end)?notes|citations|literatur\w*+|referencias|références)\W*+"
 )
-_PRONOUN = regex.compile(r"\b(?:I|[Ww]e|[Hh]e|[Ss]he|[Tt]hey|was|were|is|are|has|have|had|that|which)\b(?!\.)")
+_PRONOUN = lazy(r"\b(?:I|[Ww]e|[Hh]e|[Ss]he|[Tt]hey|was|were|is|are|has|have|had|that|which)\b(?!\.)")
 _LONGEST_ENTRY, _LONGEST_SCRAP = 70, 16  # words
 
 

@@ -2,19 +2,19 @@
 
 from itertools import pairwise
 
-import regex
-
+from ..patterns import lazy
 from ..words import has_any
 from .lines import Line, Piece, Reason, leave_out, runs
 
-_LEADER = regex.compile(r"(?r)(?:[.·_-] ?){4}\s{0,9}(?:p\. ?)?(?:\d{1,4}|[ivxlc]{1,6})")
-_PAGE = regex.compile(r"(?r)[\p{L}?)][\s.,:·_|–—-]{1,99}(?:p\. ?|page )?(\d{1,3}|[ivx]{1,5})")
-_ANCHOR = regex.compile(r"(?:[-*+]|[\d.]{1,8})? ?\[[^\[\]]{1,150}\]\(#[^()]{0,150}\)")
-_RULED = regex.compile(r"[|│║┃].*[|│║┃]|[+┌├└╔╠╚][-=+─═┬┼┴╦╬╩]{4}.*|:?-{2,}+:? ?\|[-:| ]*+")
-_SEPARATORS = [regex.compile(pattern) for pattern in (r"\t++", r" \| ", r" & ", r",(?=\S)(?!\d{3}[^\d,.])", r";(?=\S)")]
-_CELL_BORDER = regex.compile(r"\t| \| ")
-_GAP = regex.compile(r" {2,}+")
-_NUMBER = regex.compile(r"(?<!\S)[-+(<$£€±]{0,2}\d[\d.,:/%)-]*+(?!\S)")
+_LEADER = lazy(r"(?r)(?:[.·_-] ?){4}\s{0,9}(?:p\. ?)?(?:\d{1,4}|[ivxlc]{1,6})")
+_PAGE = lazy(r"(?r)[\p{L}?)][\s.,:·_|–—-]{1,99}(?:p\. ?|page )?(\d{1,3}|[ivx]{1,5})")
+_ANCHOR = lazy(r"(?:[-*+]|[\d.]{1,8})? ?\[[^\[\]]{1,150}\]\(#[^()]{0,150}\)")
+_RULED = lazy(r"[|│║┃].*[|│║┃]|[+┌├└╔╠╚][-=+─═┬┼┴╦╬╩]{4}.*|:?-{2,}+:? ?\|[-:| ]*+")
+_SEPARATORS = [lazy(pattern) for pattern in (r"\t++", r" \| ", r" & ", r",(?=\S)(?!\d{3}[^\d,.])", r";(?=\S)")]
+_MAY_SEPARATE = lazy(r"&|[,;]\S")
+_CELL_BORDER = lazy(r"\t| \| ")
+_GAP = lazy(r" {2,}+")
+_NUMBER = lazy(r"(?<!\S)[-+(<$£€±]{0,2}\d[\d.,:/%)-]*+(?!\S)")
 _LONGEST_ENTRY = 20  # words
 
 
@@ -41,7 +41,7 @@ def _has_prose_cell(line: Line) -> bool:
 
 def _separators(line: Line) -> tuple[int, int] | None:
     """Which separator parts the line into cells, and how often. Only tabs and bars part long ones."""
-    if line.is_closed and not has_any(line.text, "\t|"):
+    if not has_any(line.text, "\t|") and (line.is_closed or not _MAY_SEPARATE.search(line.text)):
         return None
     body = line.text[len(line.item) :]
     for i, separator in enumerate(_SEPARATORS):
