@@ -1,13 +1,12 @@
 """Printing users' text so that it stays text: no markup, no control sequences."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import regex
-from rich import box
-from rich.console import Console
-from rich.measure import Measurement
-from rich.table import Table
-from rich.text import Text
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _UNSAFE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
 
@@ -17,7 +16,9 @@ def safe(text: str, keep: str = "") -> str:
     return _UNSAFE.sub(lambda m: m[0] if m[0] in keep else m[0].encode("unicode_escape").decode(), text)
 
 
-def console() -> Console:
+def console() -> "Console":
+    from rich.console import Console
+
     return Console(markup=False, emoji=False, highlight=False)
 
 
@@ -29,6 +30,11 @@ def print_table(
     header: Sequence[str], rows: Iterable[Sequence[str]], title: str = "", notes: Sequence[str] = ()
 ) -> None:
     """In a log or a pipe, the table is as wide as it needs to be."""
+    from rich import box
+    from rich.measure import Measurement
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for i, name in enumerate(header):
         table.add_column(Text(safe(name)), justify="right" if i else "left", overflow="fold")

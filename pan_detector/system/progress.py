@@ -10,9 +10,6 @@ from datetime import timedelta
 from itertools import islice
 from typing import TypeVar
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
 Item = TypeVar("Item")
 log = logging.getLogger(__name__)
 SECONDS_BETWEEN_LINES = 30.0
@@ -23,6 +20,9 @@ _check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: Non
 def progress(task: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
     """Yield a function that takes the number of items just finished."""
     if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
         columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
         with Progress(*columns, TimeRemainingColumn(), console=Console(stderr=True), redirect_stdout=False) as bar:
             row = bar.add_task(task, total=total, completed=done)
