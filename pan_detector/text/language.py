@@ -32,8 +32,8 @@ _SURE = 0.9
 _ODDS_AGAINST_ENGLISH, _FEWEST_WORDS_FOR_ODDS = 20, 7
 _NEVER = ("zxx", "pcm")  # no language; and Nigerian Pidgin, which English with mistakes is taken for
 _VARIETIES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
-# Small languages that a big neighbour's texts are taken for. They are named only when that is sure.
-_NEIGHBOURS = frozenset(["an", "ext", "gl", "oc", "wa", "gcf", "gcr", "lij", "vec", "lb", "af", "fy", "crh"])
+# Languages that a bigger neighbour's texts are taken for. They are named only when that is sure.
+_NEIGHBOURS = frozenset(["an", "ext", "gl", "oc", "wa", "gcf", "gcr", "lij", "vec", "lb", "af", "fy", "crh", "ms"])
 _ZIP_HEADER = struct.Struct("<4s22xHH")  # a member's signature, and the sizes of its name and its extra field
 
 
