@@ -15,6 +15,10 @@ def corpus(
     mirror: Annotated[
         str | None, Option(metavar="DIR|URL", help="A copy of the publishers' files, as OWNER/REPO/COMMIT/PATH.")
     ] = None,
+    language: Annotated[
+        list[str] | None,
+        Option(metavar="CODE", help="Take only this language, such as en or de. Repeat the option for several."),
+    ] = None,
 ) -> None:
     """Download, check and clean the open training corpus (344 MB) into OUTDIR/corpus.jsonl."""
     from ..corpora.build import build
@@ -27,7 +31,7 @@ def corpus(
 
     path = outdir / "corpus.jsonl"
     with locked(outdir / ".corpus.lock", outdir):
-        texts = build(names(), outdir / "downloads", mirror, threads())
+        texts = build(names(), outdir / "downloads", mirror, threads(), language or ())
         write_jsonl(path, map(asdict, texts))
     remember(path)
     counts = Counter((text.source, text.label) for text in texts)

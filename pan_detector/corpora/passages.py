@@ -9,6 +9,7 @@ from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.language import language
 from ..text.normalise import normalise
 from ..text.words import count_words, digest
+from .languages import UNSPACED
 from .prose import sentences
 from .works import Work
 
@@ -18,7 +19,7 @@ _MOST_PASSAGES = {HUMAN: 30, MACHINE: 3}
 _START = regex.compile(r"""["'(]{0,2}[\p{L}\p{N}]""")
 
 
-def cut(sentences: Iterable[str]) -> Iterator[str]:
+def cut(sentences: Iterable[str], space: str = " ") -> Iterator[str]:
     """Consecutive runs of whole sentences. A short remainder joins the run before it where it fits."""
     run: list[str] = []
     words = full = 0  # `full` sentences of the run make a passage of the usual length
@@ -28,7 +29,7 @@ def cut(sentences: Iterable[str]) -> Iterator[str]:
             continue
         if words + length > _MOST_WORDS:
             full = full or len(run)
-            yield " ".join(run[:full])
+            yield space.join(run[:full])
             run, full = run[full:], 0
             words = sum(map(count_words, run))
         if not full and words >= _USUAL_WORDS and _START.match(sentence):
@@ -36,13 +37,14 @@ def cut(sentences: Iterable[str]) -> Iterator[str]:
         run.append(sentence)
         words += length
     if words >= _FEWEST_WORDS:
-        yield " ".join(run)
+        yield space.join(run)
 
 
 def passages(work: Work) -> Iterator[LabelledText]:
     row, label = work.row, HUMAN if work.kind == "human" else MACHINE
     topic = digest(work.topic)
-    for passage in islice(cut(sentences(work.text)), row.passages or _MOST_PASSAGES[label]):
+    runs = cut(sentences(work.text, work.language), "" if work.language in UNSPACED else " ")
+    for passage in islice(runs, row.passages or _MOST_PASSAGES[label]):
         text = normalise(passage).text  # again, for marks that met where two paragraphs were joined
         if language(text) in (work.language, None):
             yield LabelledText(

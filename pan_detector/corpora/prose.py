@@ -6,6 +6,7 @@ import regex
 
 from ..text.normalise import normalise
 from ..text.words import count_words
+from . import languages
 
 _CODE = regex.compile(r"(?ms)^ *```.*?^ *```")
 _LAYOUT = regex.compile(
@@ -25,6 +26,7 @@ _CITATION = regex.compile(r",? ?\((?=[^()]*\p{Lu})[^()]{0,200}[ ,](?:1[89]|20)\d
 _STRAY_SPACE = regex.compile(
     r"(?<=[(\[]) +| +(?=[)\]])|(?<=\p{Sc}) (?=\d)|(?<=\p{Ll}{2}-) (?!(?:to|and|or)\b)(?=\p{Ll})"
 )
+_FOREIGN_STRAY = regex.compile(r"(?<=[(¿¡]) +| +(?=[)،؛؟।])|`")
 _PREAMBLE = regex.compile(
     r"\W*(?:okay|sure|certainly|of course|absolutely|alright|here(?:'s| is| are)|below (?:is|are)"
     r"|I can (?:create|write|provide|help)|I must (?:emphasi[sz]e|clarify)"
@@ -71,13 +73,35 @@ def _sentences(line: str) -> list[str]:
     return [] if is_item and sum(map(count_words, sentences)) < _SHORTEST_ITEM else sentences
 
 
-def sentences(text: str) -> Iterator[str]:
+def _foreign_sentences(line: str, language: str) -> list[str]:
+    """The same in another language. It is apart because English texts must keep their ids."""
+    body = languages.without_label(line)
+    text = normalise(_FOREIGN_STRAY.sub("", _FOOTNOTE.sub("", body))).text
+    is_item = len(body) < len(line.lstrip())
+    if languages.wording(language).chat.search(text) or (is_item and text[:1].islower()):
+        return []
+    whole = languages.whole_sentences(text, language)
+    sentences = [
+        sentence for sentence in whole if not (_STUB.search(sentence) or languages.is_stray(sentence, language))
+    ]
+    return [] if is_item and sum(map(count_words, sentences)) < _SHORTEST_ITEM else sentences
+
+
+def sentences(text: str, language: str = "en") -> Iterator[str]:
     """Normalised, and without the words that a chat model puts around its answer. A repeated paragraph comes once."""
     lines = list(dict.fromkeys(line for line in _CODE.sub("", text).splitlines() if any(map(str.isalpha, line))))
+    own = languages.wording(language)
+    preamble, afterword = (_PREAMBLE, _AFTERWORD) if language == "en" else (own.preamble, own.afterword)
     for number, line in enumerate(lines):
         if _REFERENCES.match(line) and 2 * number > len(lines):
             return
-        is_preamble = number == 0 and _PREAMBLE.match(line.replace("’", "'"))
-        is_afterword = number >= max(2, len(lines) - 2) and _AFTERWORD.search(line.replace("’", "'"))
-        if not (is_preamble or is_afterword or _LAYOUT.match(line)):
-            yield from _sentences(line)
+        is_preamble = number == 0 and preamble.match(line.replace("’", "'"))
+        is_afterword = number >= max(2 if language == "en" else 1, len(lines) - 2) and afterword.search(
+            line.replace("’", "'")
+        )
+        if is_afterword or _LAYOUT.match(line):
+            continue
+        if not is_preamble:
+            yield from _sentences(line) if language == "en" else _foreign_sentences(line, language)
+        elif language != "en" and len(lines) == 1:  # the answer follows in the same paragraph
+            yield from _foreign_sentences(line, language)[1:]

@@ -18,7 +18,7 @@ Pattern = str
 class Row(Settings):
     """How some of a repository's files become a source's texts. A reader turns each file into records.
 
-    `texts`, `topic`, `model`, `language` and `original` are format strings over a record's keys. Every record also has
+    `texts`, `topic`, `model` and `original` are format strings over a record's keys. Every record also has
     `path`, its file's path in the repository, and `number`, its position in that file. A pattern is a regular
     expression that may match anywhere. Named groups in `files` and `keep` become keys too.
     """
@@ -27,6 +27,7 @@ class Row(Settings):
     genre: str
     reader: Literal[*READERS]  # type: ignore[valid-type]
     files: Pattern = ""  # of the repository's pinned files
+    beside: str = "{path}"  # another file that the reader opens; a format string like `original_file`
     within: list[str] = []  # the keys that lead to a nested list of records, which inherit the keys around them
     keep: dict[str, Pattern] = {}  # records in which each of these keys matches
     skip: dict[str, Pattern] = {}  # records in which any of these keys matches
@@ -34,7 +35,7 @@ class Row(Settings):
 
     texts: list[str] = ["{text}"]
     topic: str = "{path}"
-    language: str = "en"
+    language: str | list[str] = "en"  # with a list, a record's key `language` says which; other records are left out
     model: str = "human"  # is then put in lower case, without its provider
     rename: dict[Pattern, str] = {}  # replacements in the model's name
     kind: Literal["human", "recent", "generated", "continued", "base", "rewritten", "paraphrased"] = "human"
@@ -55,6 +56,10 @@ class Row(Settings):
     shares_opening: bool = False  # the model was given the human text's first words
     shares_topic: bool = True
 
+    @property
+    def languages(self) -> list[str]:
+        return [self.language] if isinstance(self.language, str) else self.language
+
 
 class Publisher(Settings):
     credit: str
@@ -64,6 +69,7 @@ class Publisher(Settings):
 
 class Catalogue(Settings):
     repositories: dict[str, Publisher]
+    codes: dict[str, str]  # the ISO 639-1 code for a publisher's name of a language, in lower case
     titles: dict[str, str]  # by source
     written: dict[str, str]  # the genre of each file in written/
     quotable: list[str]  # the published sources that evidence fetches, to quote them
@@ -77,6 +83,10 @@ def catalogue() -> Catalogue:
 def names() -> list[str]:
     published = (row.name for publisher in catalogue().repositories.values() for row in publisher.sources)
     return [*dict.fromkeys(published), *(f"written-{name}" for name in catalogue().written)]
+
+
+def corpus_languages() -> list[str]:
+    return sorted({code for source in names() for _, row in rows(source) for code in row.languages})
 
 
 def quotable() -> list[str]:

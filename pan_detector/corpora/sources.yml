@@ -682,15 +682,27 @@ repositories:
 
   MichiganNLP/multilingual_reviews_deception:
     credit: MAiDE-up, Ignat et al. 2024
-    licence: MIT
+    licence: MIT; the real reviews remain their authors'
     sources:
-      - name: maide-up
+      - &maide-up
+        name: maide-up
         genre: review
         reader: table
+        files: English
         texts: ["{Upside_Review}\n{Downside_Review}"]
         topic: "{Hotel Name}"
         model: gpt-4
         kind: generated
+      - &hotels
+        <<: *maide-up
+        files: generated_(?P<language>[A-Z][a-z]+)_
+        language: [de, es, fr, it, ko, ru, tr, zh]
+        texts: ["{Upside_Review}\n\n{Downside_Review}"]
+        replace: # a form's field needs no full stop, and the model always wrote one
+          '(?<=[\pL,]) *\r?\n(?=\p{Ll})': " "
+          '(?m)(?<=\p{Han})[^\S\n]*$': 。
+          '(?m)(?<=[\pL\d)])[^\S\n]*$': .
+      - {<<: *hotels, files: 'real_(?P<language>[A-Z][a-z]+)', model: human, kind: human}
 
   kasnerz/quintd:
     credit: Kasner and Dušek 2024
@@ -717,6 +729,391 @@ repositories:
         model: "{path.parent.name}"
         kind: generated
         replace: *unquote
+
+  # Other languages, by models. A source has one name in all of its languages, and translations share a topic.
+
+  blcuicall/OMGEval:
+    credit: Liu et al. 2024
+    licence: MIT
+    sources:
+      - name: omgeval
+        genre: advice
+        reader: json
+        files: ^model_outputs/(?P<language>\w+)/
+        language: [ar, es, fr, ru, zh]
+        skip:
+          output: "```"
+          instruction: &verse '(?i)po[eè]m|poes[ií]|chanson|canción|\brap\b|ha[iï]ku|limerick|sonn?et|стих|песн|[诗詩]|歌[词詞]|俳句|短歌|قصيدة|أغنية'
+        texts: ["{output}"]
+        topic: omgeval {number}
+        model: "{path.stem}"
+        rename: {^gpt: gpt-}
+        kind: generated
+
+  lightblue-tech/M-IFEval:
+    credit: Dussolle et al. 2025
+    licence: Apache-2.0
+    sources:
+      - name: m-ifeval
+        genre: mixed
+        reader: m-ifeval
+        files: ^data/(?P<language>..)_input_response_data_(?:.*__)?(?P<model>.*)\.jsonl
+        beside: data/{language}_input_data.jsonl
+        language: [es, fr, ja]
+        skip: # constraints that deform the writing
+          instruction_id_list: letter(?:s:|_freq)|change_case|special_char|punctuation|json|constrained|language:|repeat_prompt|nominal|unified|quotation
+          prompt: *verse
+        texts: ["{response}"]
+        topic: "{prompt}"
+        model: "{model}"
+        kind: generated
+
+  for-ai/language-confusion:
+    credit: Marchisio et al. 2024
+    licence: Apache-2.0
+    sources: # one for each collection of prompts
+      - &confusion
+        name: confusion-tasks
+        genre: mixed
+        reader: table
+        language: [ar, de, es, fr, hi, id, it, ja, ko, pt, ru, tr, vi, zh]
+        keep: {source: okapi}
+        skip: {completion: "```"}
+        texts: ["{completion}"]
+        topic: confusion {task} {source} {id}
+        model: "{model}"
+        kind: generated
+      - {<<: *confusion, name: confusion-chats, keep: {source: sharegpt|complex}}
+      - {<<: *confusion, name: confusion-questions, keep: {source: aya|dolly|native}, language: [ar, es, fr, hi, ja, ko, pt, ru, tr, zh]}
+
+  lightblue-tech/multilingual-mt-bench:
+    credit: Devine 2024; Zheng et al. 2023
+    licence: Apache-2.0
+    sources:
+      - name: mt-bench
+        genre: mixed
+        reader: mt-bench
+        files: /(?P<language>..)_mt_bench/model_answer/
+        beside: "{path.parent.parent}/question.jsonl"
+        language: [de, fr, ja, zh]
+        keep: {category: writing|roleplay|stem|humanities}
+        skip: {choices: "```", turns: *verse}
+        texts: ["{choices[0][turns][0]}", "{choices[0][turns][1]}"]
+        topic: mt-bench {question_id}
+        model: "{model_id}"
+        kind: generated
+
+  zeppombal/arena-hard-auto:
+    credit: Pombal 2025; Dang et al. 2024
+    licence: Apache-2.0
+    sources:
+      - &arena
+        name: arena-hard
+        genre: technical
+        reader: json
+        files: m-arena-hard-(?P<language>..)/
+        language: [ar, de, es, fr, it, ja, ko, nl, pt, ru, tr, zh]
+        skip: {choices: "```"}
+        texts: ["{choices[0][turns][0][content]}"]
+        topic: arena {question_id}
+        model: "{path.stem}"
+        rename: {.*__: ""}
+        kind: recent
+        older: ^(aya|llama-3|qwen2|gpt-4$|gpt-4o|gemma-2)
+
+  qwopqwop200/ko-arena-hard-auto:
+    credit: Ko-Arena-Hard 2025
+    licence: Apache-2.0
+    sources:
+      - {<<: *arena, files: "", language: ko}
+
+  VikhrModels/ru_llm_arena:
+    credit: Vikhr 2024
+    licence: Apache-2.0
+    sources:
+      - {<<: *arena, name: ru-arena, genre: advice, files: "", language: ru}
+
+  maritaca-ai/capitu:
+    credit: Maritaca AI 2026
+    licence: Apache-2.0
+    sources:
+      - name: capitu
+        genre: essay
+        reader: json
+        language: pt
+        skip: {instruction_id_list: 'terminacao\w*_min|acrostic|all_caps|all_lower|title_case|same_word'}
+        texts: ["{response}"]
+        topic: "{prompt}"
+        model: "{path.parts[1]}"
+        kind: recent
+
+  maritaca-ai/magis-bench:
+    credit: Maritaca AI 2026
+    licence: Apache-2.0
+    sources:
+      - &magis {<<: *arena, name: magis, genre: legal, files: /(Qwen|deepseek|glm), language: pt, topic: "{question_id}"}
+      - {<<: *magis, files: /(gemini|gpt), texts: ["{choices[0][turns][0]}"]}
+
+  shisa-ai/shaberi:
+    credit: Shisa.AI and Lightblue
+    licence: Apache-2.0
+    sources:
+      - &shaberi
+        name: shaberi-tasks
+        genre: mixed
+        reader: json
+        files: ELYZA
+        language: ja
+        skip: {ModelAnswer: "```", Question: *verse}
+        texts: ["{ModelAnswer}"]
+        topic: "{Question}"
+        model: "{path.stem}"
+        rename: {.*__: ""}
+        kind: recent
+        older: ^claude-3-5
+        remove: ['(?s)\A.*</think>', '(?s)<think>.*']
+      - {<<: *shaberi, name: shaberi-facts, genre: encyclopedia, files: rakuda}
+
+  # Other languages, with both classes or by people.
+
+  KFUPM-JRCAI/arabic-text-detection:
+    credit: Al-Shaibani and Ahmed 2025
+    licence: MIT; the abstracts remain their authors'
+    sources:
+      - name: arabic-abstracts
+        genre: abstract
+        reader: json
+        language: ar
+        texts: ["{generated_abstract}"]
+        model: claude
+        kind: rewritten
+        original: "{original_abstract}"
+        skip: {original_abstract: '(?:[a-z]+ ){6}'} # with a translation
+        replace: &arabic-spacing
+          '" ?([^"\n]*?) ?"': '"\1"'
+          ' +(?=[،؛؟.:)])|(?<=\() +|ـ{2,}': ""
+          '(?<=[،؛؟:]|[\p{Arabic}\pM)"]{2}[.,])(?=\p{Arabic})': " "
+
+  MicrosoftTranslator/NTREX:
+    credit: Federmann et al. 2022
+    licence: CC BY-SA 4.0
+    sources:
+      - &ntrex
+        name: ntrex
+        genre: news
+        reader: ntrex
+        files: ref\.(?P<language>[a-z]{3})
+        beside: DOCUMENT_IDS.tsv
+        language: [bg, de, es, fi, fr, hi, id, it, ja, ko, nl, pl, pt, ru, tr, zh]
+        topic: ntrex {story}
+      - <<: *ntrex
+        files: ref\.arb
+        language: ar
+        replace: *arabic-spacing
+        drop_paragraphs: '\p{Lo}{12}|[ةى]\p{Lo}|\p{Lo}{4}ال\p{Lo}{4}' # words that ran together
+
+  google-deepmind/xquad:
+    credit: Artetxe et al. 2020
+    licence: CC BY-SA 4.0
+    sources:
+      - &xquad
+        name: xquad
+        genre: encyclopedia
+        reader: json
+        files: xquad\.(?P<language>..)
+        language: [ar, de, el, es, hi, ro, ru, tr, vi, zh]
+        within: [data, paragraphs]
+        texts: ["{context}"]
+        topic: wikipedia {title}
+
+  ymcui/cmrc2018:
+    credit: Cui et al. 2019
+    licence: CC BY-SA 4.0
+    sources:
+      - name: cmrc
+        genre: encyclopedia
+        reader: json
+        language: zh
+        texts: ["{context_text}"]
+        topic: wikipedia {title}
+        remove: &empty-brackets # where templates were
+          - '[(（](?:[^()（）]{0,8}[:：])?[\s,，、;；]*[)）]|「」|《》'
+          - '(?<=[(（])[\s,，、;；]+|[\s,，、;；]+(?=[)）])'
+
+  yahoojapan/JGLUE:
+    credit: Kurihara et al. 2022
+    licence: CC BY-SA 4.0
+    sources:
+      - {<<: *xquad, name: jsquad, files: "", language: ja, replace: {'\A.*? \[SEP\] ': ""}, remove: *empty-brackets}
+
+  husseinmozannar/SOQAL:
+    credit: Mozannar et al. 2019
+    licence: MIT; Wikipedia's text is CC BY-SA
+    sources:
+      - {<<: *xquad, name: arcd, files: "", language: ar, replace: *arabic-spacing, remove: ['[\u064c-\u0650\u0652]']} # vowel signs
+
+  okanvk/Turkish-Reading-Comprehension-Question-Answering-Dataset:
+    credit: Soygazi et al. 2021
+    licence: MIT; Wikipedia's text is CC BY-SA
+    sources:
+      - <<: *xquad
+        name: thquad
+        files: ""
+        language: tr
+        replace: {'(?<=[\p{Ll})]{2}[.,])(?=\pL)': " ", ' (?=[''’]\p{Ll}{1,5}\b)': ""} # spaces lost and gained
+
+  dennlinger/klexikon:
+    credit: Aumiller and Gertz 2022
+    licence: CC BY-SA
+    sources:
+      - &klexikon
+        name: klexikon
+        genre: encyclopedia
+        reader: text
+        files: /klexikon/
+        language: de
+        topic: klexikon {path.stem}
+        replace: {'(?<=[ (]),(?=\w)': "'"} # a low quotation mark
+        drop_paragraphs: '\S  +\S|\( | [,)]|griechisch|Aussprache' # gaps where other alphabets were
+        passages: 5
+      - {<<: *klexikon, name: german-wikipedia, files: /wiki/}
+
+  github/opensource.guide:
+    credit: GitHub, Open Source Guides
+    licence: CC BY 4.0
+    sources:
+      - name: open-guides
+        genre: guide
+        reader: markdown
+        files: ^_articles/(?P<language>[\w-]+)/
+        language: [de, es, fr, id, ja, ko, nl, pl, pt, ru, tr, zh]
+        topic: open-guides {path.stem}
+
+  DjangoGirls/tutorial:
+    credit: Django Girls
+    licence: CC BY-SA 4.0
+    sources:
+      - name: django-tutorial
+        genre: technical
+        reader: markdown
+        files: ^(?P<language>..)/(?P<chapter>\w+)/
+        language: [de, es, fr, it, ja, ko, pl, pt, ru, tr, zh]
+        topic: django {chapter}
+        remove: [' ?[:;]-?[)D](?!\w)'] # smileys, which would hide a sentence's end
+
+  rafaelanchieta/essay:
+    credit: Marinho et al. 2021
+    licence: MIT; the essays remain their authors'
+    sources:
+      - name: essay-br
+        genre: essay
+        reader: essay-br
+        language: pt
+        topic: essay-br {prompt}
+        drop_paragraphs: '[\[\]]' # a marker's corrections
+
+  ucdaviscl/cowsl2h:
+    credit: Yamada et al. 2020
+    licence: Apache-2.0
+    sources:
+      - name: cows
+        genre: essay
+        reader: table
+        language: es
+        texts: ["{essay}"]
+        topic: cows {id} # the learner, since there are only six prompts
+        drop_sentences: '\*\p{Lu}|\p{Lu}\*' # *NAME* and other placeholders
+
+  nishkalavallabhi/UniversalCEFRScoring:
+    credit: MERLIN, Boyd et al. 2014; Vajjala and Rama 2018
+    licence: CC BY-SA 4.0
+    sources:
+      - name: merlin
+        genre: essay
+        reader: text
+        files: ^Datasets/(?P<language>..)/
+        language: [de, it]
+        remove: ['(?<=,\s*\n\s*)\p{Ll}[^.!?\n]*[.!?]'] # the sentence that the greeting began
+        drop_sentences: '-unreadable-|\b[XYZ]{1,3}\b' # the transcriber's marks, and "Stadt X"
+
+  jpposadas/FakeNewsCorpusSpanish:
+    credit: Posadas-Durán et al. 2021
+    licence: CC BY 4.0; the articles remain their publishers'
+    sources:
+      - name: spanish-news
+        genre: news
+        reader: workbook
+        language: es
+        keep: {F: .}
+        texts: ["{F}"]
+        topic: spanish-news {number}
+        replace: {_x000D_: "", '(?<=\p{Ll}{2}[.!?]["”]?)(?=[\p{Lu}¿¡])': "\n"} # lost paragraph breaks
+        drop_stock_paragraphs: true
+        passages: 3
+
+  boudinfl/wikinews-2013-pre:
+    credit: Bougouin et al. 2013
+    licence: Apache-2.0; Wikinews's text is CC BY 2.5
+    sources:
+      - {name: french-wikinews, genre: news, reader: wikinews, language: fr, topic: "{name}", remove: ['\A.{0,40}20\d\d\W*?[-–—] ']} # datelines
+
+  UniversalDependencies/UD_French-Sequoia:
+    credit: Candito and Seddah 2012
+    licence: LGPL-LR
+    sources:
+      - &sequoia {name: sequoia-news, genre: news, reader: treebank-runs, files: annodis, language: fr, topic: "{path.stem} {number}"}
+      - {<<: *sequoia, name: sequoia-wikipedia, genre: encyclopedia, files: frwiki}
+      - {<<: *sequoia, name: sequoia-parliament, genre: opinion, files: Europar}
+
+  dialogue-evaluation/factRuEval-2016:
+    credit: Starostin et al. 2016
+    licence: MIT; the articles are CC BY and CC BY-SA
+    sources:
+      - {name: factrueval, genre: news, reader: text, language: ru}
+
+  ydli-ai/CSL:
+    credit: Li et al. 2022
+    licence: Apache-2.0; the abstracts remain their authors'
+    sources:
+      - name: csl
+        genre: abstract
+        reader: csl
+        language: zh
+        topic: "{text}"
+        replace: # the publisher's ASCII punctuation, and the headings of structured abstracts
+          '(?<![\dA-Za-z.])\.(?!\.)|\.(?= ?\p{Han}|$)|．(?!\d)': 。
+          '(?<!\d),|,(?!\d)': ，
+          '(?<=^|。) ?[\[【]?(?:目的|方法|结果|结论|背景)[\]】:： ]+': ""
+
+  UniversalDependencies/UD_Dutch-LassySmall:
+    credit: Bouma and van Noord 2017
+    licence: CC BY-SA 4.0
+    sources:
+      - &lassy
+        name: lassy
+        genre: encyclopedia
+        reader: alpino
+        language: nl
+        topic: "{document}"
+        replace: {',, ?|(?m:^" )': '"', '" ?([^"\n]*?) ?"': '"\1"', '(?<=\d) - (?=\d)': "-"} # the tokeniser's spaces
+
+  UniversalDependencies/UD_Dutch-Alpino:
+    credit: Bouma and van Noord 2017
+    licence: CC BY-SA 4.0
+    sources:
+      - {<<: *lassy, name: alpino, genre: news}
+
+  UniversalDependencies/UD_Portuguese-Bosque:
+    credit: Rademaker et al. 2017; Público and Folha de S.Paulo
+    licence: CC BY-SA 4.0
+    sources:
+      - &bosque {name: bosque-publico, genre: news, reader: treebank-runs, files: /CP, language: pt}
+      - {<<: *bosque, name: bosque-folha, files: /CF}
+
+codes:
+  {arabic: ar, bul: bg, chinese: zh, deu: de, fin: fi, fra: fr, french: fr, german: de, hin: hi, ind: id, ita: it,
+   italian: it, jpn: ja, kor: ko, korean: ko, nld: nl, pol: pl, por: pt, rus: ru, russia: ru, russian: ru, spa: es,
+   spanish: es, tur: tr, turkish: tr, zh-hans: zh, zho: zh}
 
 # What the evidence calls each source, in plain words.
 titles:
@@ -798,8 +1195,46 @@ titles:
   maide-up: Hotel reviews
   quintd: Reports written from data
   data-reports: Reports written from data
+  omgeval: Answers to everyday questions
+  m-ifeval: Writing tasks done by models
+  confusion-tasks: Short tasks done by models
+  confusion-chats: Short replies by chat models
+  confusion-questions: Short answers by chat models
+  mt-bench: Replies by chat models
+  arena-hard: Answers to technical questions
+  ru-arena: Answers in Russian
+  capitu: Essays on Brazilian novels
+  magis: Answers to Brazilian law exams
+  shaberi-tasks: Replies in Japanese
+  shaberi-facts: Answers about Japan
+  arabic-abstracts: Abstracts in Arabic
+  ntrex: Translated news
+  xquad: Translated encyclopedia articles
+  cmrc: Encyclopedia articles in Chinese
+  jsquad: Encyclopedia articles in Japanese
+  arcd: Encyclopedia articles in Arabic
+  thquad: Articles on history in Turkish
+  klexikon: A children's encyclopedia in German
+  german-wikipedia: Encyclopedia articles in German
+  open-guides: Translated guides to open source
+  django-tutorial: A translated programming tutorial
+  essay-br: School essays from Brazil
+  cows: Essays by learners of Spanish
+  merlin: Writing by learners of German and Italian
+  spanish-news: News and posts in Spanish
+  french-wikinews: News in French
+  sequoia-news: Regional news in French
+  sequoia-wikipedia: Encyclopedia articles in French
+  sequoia-parliament: Parliamentary speeches in French
+  factrueval: News and essays in Russian
+  csl: Abstracts in Chinese
+  lassy: Encyclopedia articles in Dutch
+  alpino: News in Dutch
+  bosque-publico: News from Portugal
+  bosque-folha: News from Brazil
 
-# The genre of each file in written/. NAME.txt has a text on each line, and becomes the source written-NAME.
+# The genre of each file in written/. NAME.txt has an English text on each line, and LANGUAGE/NAME.txt has texts in
+# another language. Together they are the source written-NAME.
 written:
   answers: forum
   blogs: forum
@@ -833,7 +1268,9 @@ written:
   speeches: opinion
 
 # A datastore that holds no words draws on these and on the written texts. Their licences cover the texts themselves,
-# each genre has both classes, and together they must stay within 40 MB in 150 files.
+# each genre has both classes, and together they must stay within 40 MB in 150 files for English, and 25 MB in 80 files
+# for the other languages.
 quotable:
   [airbnb, distortion, faid-abstracts, gum-interviews, gum-news, open-leaders, scitldr, speeches, squality-stories,
-   squality-summaries, stack-meta, wikipedia]
+   squality-summaries, stack-meta, wikipedia,
+   french-wikinews, jsquad, ntrex, xquad]

@@ -1,7 +1,7 @@
 """From a row of settings and its files to works."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -28,15 +28,25 @@ class Work:
     original: str = ""  # in a paired source, the human text as published
 
 
-def _files(row: Row, pin: Pin) -> Iterator[Record]:
+def _languages(row: Row, record: Record, wanted: Collection[str]) -> list[str]:
+    """Those of the wanted languages that a file or a record can be in. With none, all are wanted."""
+    codes = [code for code in row.languages if code in wanted or not wanted]
+    if isinstance(row.language, str) or "language" not in record:
+        return codes
+    name = record["language"].lower()
+    return [code for code in codes if code == catalogue().codes.get(name, name)]
+
+
+def _files(row: Row, pin: Pin, languages: Collection[str]) -> Iterator[Record]:
     """The keys that each of the row's files gives to its records."""
     for path in sorted(pin.sha256):
-        if match := regex.search(row.files, path):
+        if (match := regex.search(row.files, path)) and _languages(row, match.groupdict(), languages):
             yield match.groupdict() | {"path": PurePosixPath(path)}
 
 
-def needed(row: Row, pin: Pin) -> list[str]:
-    return [path.format_map(file) for file in _files(row, pin) for path in ("{path}", row.original_file)]
+def needed(row: Row, pin: Pin, languages: Collection[str] = ()) -> list[str]:
+    paths = "{path}", row.original_file, row.beside
+    return [path.format_map(file) for file in _files(row, pin, languages) for path in paths]
 
 
 def _unnested(record: Record, keys: list[str]) -> list[Record]:
@@ -46,17 +56,17 @@ def _unnested(record: Record, keys: list[str]) -> list[Record]:
     return [found for inner in record[keys[0]] for found in _unnested(record | inner, keys[1:])]
 
 
-def _records(row: Row, pin: Pin, folder: Path) -> Iterator[Record]:
+def _records(row: Row, pin: Pin, folder: Path, languages: Collection[str]) -> Iterator[Record]:
     def read(path: object) -> list[Record]:
         found = READERS[row.reader](folder / pin.root / str(path))
         return [inner for outer in found for inner in _unnested(outer, row.within)]
 
-    for file in _files(row, pin):
+    for file in _files(row, pin, languages):
         records = [record | file | {"number": number} for number, record in enumerate(read(file["path"]))]
         if row.original:
             pairs = zip(records, read(row.original_file.format_map(file)), strict=False)
             records = [machine | {"original": row.original.format_map(human)} for machine, human in pairs]
-        yield from records
+        yield from (record for record in records if _languages(row, record, languages))
 
 
 def _chosen(row: Row, records: Iterator[Record]) -> Iterator[Record]:
@@ -92,24 +102,31 @@ def _cleaned(row: Row, text: str) -> str:
     return without_citations(text) if row.drop_citations else text
 
 
-def works(row: Row, pin: Pin, folder: Path) -> Iterator[Work]:
+def works(row: Row, pin: Pin, folder: Path, languages: Collection[str] = ()) -> Iterator[Work]:
     seen: set[str] = set()
-    for record in _chosen(row, _records(row, pin, folder)):
+    for record in _chosen(row, _records(row, pin, folder, languages)):
         model = _replaced(row.model.format_map(record).rpartition("/")[2].lower(), row.rename)
         kind = "generated" if row.older and regex.search(row.older, model) else row.kind
-        topic, language = row.topic.format_map(record), row.language.format_map(record)
+        topic, language = row.topic.format_map(record), _languages(row, record, languages)[0]
+        original = _cleaned(row, record["original"]) if row.original else ""
         for template in row.texts:
             text = _cleaned(row, template.format_map(record))
             if row.drop_stock_paragraphs:
                 lines = text.split("\n")
                 text = "\n".join(line for line in lines if line not in seen)
                 seen.update(lines)
-            yield Work(text, row, topic, model, kind, language, record.get("original", ""))
+            yield Work(text, row, topic, model, kind, language, original)
 
 
-def written(source: str) -> list[Work]:
+def written(source: str, languages: Collection[str] = ()) -> list[Work]:
     """The texts that come with the package. Claude wrote them in December 2026, and none is checked for facts."""
     name = source.removeprefix("written-")
     row = Row(name=source, genre=catalogue().written[name], reader="text")
-    lines = (Path(__file__).with_name("written") / f"{name}.txt").read_text("utf-8").splitlines()
-    return [Work(line, row, line, "claude-2026", "recent") for line in lines]
+    folder = Path(__file__).with_name("written")
+    paths = {"en": folder / f"{name}.txt"} | {path.parent.name: path for path in sorted(folder.glob(f"*/{name}.txt"))}
+    return [
+        Work(line, row, line, "claude-2026", "recent", language)
+        for language, path in paths.items()
+        if language in languages or not languages
+        for line in path.read_text("utf-8").splitlines()
+    ]

@@ -7,6 +7,8 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import nanoarrow
 import regex
@@ -19,6 +21,7 @@ Record = dict[str, Any]
 _MARKDOWN = MarkdownIt().enable("table")
 _FRONT_MATTER = regex.compile(r"(?s)\A(?:---|\w+:).*?\n--- *\n")
 _MARKS = {"heading_open": "# ", "list_item_open": "- ", "td_open": "| ", "th_open": "| "}
+_WORKBOOK_PARTS = "sharedStrings", "worksheets/sheet1"
 _NOT_PROSE = regex.compile(r"# newpar_block = (?:head|figure|caption|table|row|cell|lg)\b")
 
 
@@ -56,6 +59,16 @@ def table(path: Path) -> Iterable[Record]:
         return list(nanoarrow.ArrayStream.from_readable(io.BytesIO(path.read_bytes())).iter_py())
     cells = (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()).decode("utf-8-sig")
     return csv.DictReader(io.StringIO(cells, newline=""), delimiter="\t" if "\t" in cells.partition("\n")[0] else ",")
+
+
+def workbook(path: Path) -> Iterator[Record]:
+    """The cells of text in an Excel file's first sheet, by the letter of their column."""
+    with ZipFile(path) as archive:
+        shared, sheet = (ElementTree.parse(archive.open(f"xl/{name}.xml")) for name in _WORKBOOK_PARTS)
+    strings = ["".join(item.itertext()) for item in shared.getroot()]
+    for row in sheet.iterfind(".//{*}row"):
+        cells = row.iterfind("{*}c[@t='s']")
+        yield {cell.attrib["r"].rstrip("0123456789"): strings[int(cell.findtext("{*}v", ""))] for cell in cells}
 
 
 def paragraphs(markdown: str) -> str:

@@ -1,7 +1,9 @@
 """Readers for publishers whose files need more than a format's reader and a row's settings."""
 
+from ast import literal_eval
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -19,10 +21,27 @@ _NOT_MESSAGE = regex.compile(
     regex.IGNORECASE,
 )
 _STORY_PROMPTS = 150
+_SENTENCES_IN_TOPIC = 30
 
 
 def _unwrap(paragraph: str) -> str:
     return " ".join(paragraph.split())
+
+
+def alpino(path: Path) -> Iterator[Record]:
+    """A sentence's id is DOCUMENT.p.PARAGRAPH.s.POSITION, and the file is not in that order."""
+    found = regex.findall(r"(?m)^# sent_id = (\S+?)\.p\.(\d+)\.s\.(\d+)\S*\n# text = (.*)$", content(path))
+    found.sort(key=lambda sentence: (sentence[0], int(sentence[1]), int(sentence[2])))
+    for document, own in groupby(found, lambda sentence: sentence[0]):
+        yield {"document": document, "text": "\n".join(sentence[3] for sentence in own)}
+
+
+def csl(path: Path) -> Iterator[Record]:
+    return ({"text": line.split("\t")[1]} for line in content(path).split("\n") if line)
+
+
+def essay_br(path: Path) -> Iterator[Record]:
+    return (essay | {"text": "\n".join(literal_eval(essay["essay"]))} for essay in table(path))
 
 
 def ewt(path: Path) -> Iterator[Record]:
@@ -50,6 +69,19 @@ def free_essay(path: Path) -> Iterator[Record]:
         yield {"text": text, "prompt": trace["prompt"], "model": model, "version": model.replace(".", "-")}
 
 
+def _with_prompts(answers: Path, prompts: Path, key: str) -> Iterator[Record]:
+    by_key = {prompt[key]: prompt for prompt in json_records(prompts)}
+    return (by_key[answer[key]] | answer for answer in json_records(answers) if answer[key] in by_key)
+
+
+def m_ifeval(path: Path) -> Iterator[Record]:
+    return _with_prompts(path, path.with_name(f"{path.name[:2]}_input_data.jsonl"), "prompt")
+
+
+def mt_bench(path: Path) -> Iterator[Record]:
+    return _with_prompts(path, path.parents[1] / "question.jsonl", "question_id")
+
+
 def medquad(path: Path) -> Iterator[Record]:
     """Runs of spaces stand for the pages' line breaks."""
     answers = ((answer.text or "").removeprefix("Summary : ") for answer in ElementTree.parse(path).iter("Answer"))
@@ -61,6 +93,14 @@ def novel(path: Path) -> Iterator[Record]:
     blocks = _BLANK_LINE.split(content(path))
     tenth = len(blocks) // 10
     yield {"text": "\n".join(map(_unwrap, blocks[tenth:-tenth]))}
+
+
+def ntrex(path: Path) -> Iterator[Record]:
+    """A sentence a line, and another file names each line's story. A story's first line is its headline."""
+    stories = content(path.parents[1] / "DOCUMENT_IDS.tsv").split()
+    lines = zip(stories, content(path).rstrip("\n").split("\n"), strict=True)
+    for story, own in groupby(lines, lambda line: line[0]):
+        yield {"story": story, "text": "\n".join([sentence for _, sentence in own][1:])}
 
 
 def nuspec(path: Path) -> Iterator[Record]:
@@ -95,6 +135,13 @@ def scitldr(path: Path) -> Iterator[Record]:
     return (paper | {"text": _unwrap(" ".join(paper["source"]))} for paper in json_records(path))
 
 
+def treebank_runs(path: Path) -> Iterator[Record]:
+    """Nothing marks where a document ends, so a run of sentences stands for one."""
+    found = regex.findall(r"(?m)^# text = (.*)$", content(path))
+    for start in range(0, len(found), _SENTENCES_IN_TOPIC):
+        yield {"text": "\n".join(found[start : start + _SENTENCES_IN_TOPIC])}
+
+
 def slop_score(path: Path) -> Iterator[Record]:
     """A story often opens with its prompt, which a person wrote."""
     for model, run in next(json_records(path)).items():
@@ -119,3 +166,10 @@ def stack_exchange(path: Path) -> Iterator[Record]:
             "thread": post.get("ParentId", post.get("Id")),
             "date": post.get("LastEditDate", post.get("CreationDate")),
         }
+
+
+def wikinews(path: Path) -> Iterator[Record]:
+    with ZipFile(path) as archive:
+        for name in sorted(name for name in archive.namelist() if name.endswith(".html")):
+            page = lxml.html.fromstring(archive.read(name).decode())
+            yield {"name": name, "text": "\n".join(_unwrap(block.text_content()) for block in page.iter("p"))}
