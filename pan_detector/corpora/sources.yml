@@ -906,6 +906,7 @@ repositories:
         beside: DOCUMENT_IDS.tsv
         language: [bg, de, es, fi, fr, hi, id, it, ja, ko, nl, pl, pt, ru, tr, zh]
         topic: ntrex {story}
+        replace: {'(?<=«)[^\S\n]|[^\S\n](?=»)': ""} # normalising misses these where a quotation spans lines
       - <<: *ntrex
         files: ref\.arb
         language: ar
@@ -1095,7 +1096,7 @@ repositories:
         reader: alpino
         language: nl
         topic: "{document}"
-        replace: {',, ?|(?m:^" )': '"', '" ?([^"\n]*?) ?"': '"\1"', '(?<=\d) - (?=\d)': "-"} # the tokeniser's spaces
+        replace: {',, ?|(?m:^" | "$)': '"', '" ?([^"\n]*?) ?"': '"\1"', '(?<=\d) - (?=\d)': "-"} # the tokeniser's spaces
 
   UniversalDependencies/UD_Dutch-Alpino:
     credit: Bouma and van Noord 2017
