@@ -22,8 +22,10 @@ _LABEL = regex.compile(
 )
 _ITEM_LABEL = regex.compile(r"[^:：.。!?！？，、]{1,70}[:：](?!\d|//)[\s*]*")
 
-_ABBREVIATION = r"\b(?:[\p{Lu}\p{Ll}]|\d{1,2}|[IVX]+|[DS]ra?|MM|Mme|Prof|S[tr]|Nr|[Aa]rts?"
+_ABBREVIATION = (
+    r"\b(?:[\p{Lu}\p{Ll}]|\d{1,2}|[IVX]+|[DS]ra?|MM|Mme|Prof|S[tr]|Nr|[Aa]rts?"
     r"|bzw|ca|vgl|ggf|sog|ex|ej|bijv|vb|гг|им)\."
+)
 _BREAK = regex.compile(
     rf"""(?<=[.!?؟।](?: ?["')]){{0,2}})(?<!{_ABBREVIATION}) (?=["'(¿¡ -]{{0,3}}[\p{{Lu}}\p{{Lo}}])"""
 )
