@@ -29,7 +29,7 @@ _ABBREVIATION = (
 _BREAK = regex.compile(
     rf"""(?<=[.!?؟।](?: ?["')]){{0,2}})(?<!{_ABBREVIATION}) (?=["'(¿¡ -]{{0,3}}[\p{{Lu}}\p{{Lo}}])"""
 )
-_UNSPACED_BREAK = regex.compile(r"""(?<=[。!?！？]["'」』)）]{0,2})(?![。!?！？'」』)）]|$)""")
+_UNSPACED_BREAK = regex.compile(r"""(?<=[。!?！？]["'」』)）]{0,2})(?![。!?！？'」』)）]|$|(?<=」)と)""")
 _ENDED = regex.compile(r"""[.!?؟।。！？](?: ?["'」』)）]){0,2}$""")
 
 _MARKUP = regex.compile(r"[=#_^@→■●★✓]|\*(?!in)")  # German has the star in "Leser*innen"

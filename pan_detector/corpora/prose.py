@@ -92,13 +92,12 @@ def sentences(text: str, language: str = "en") -> Iterator[str]:
     lines = list(dict.fromkeys(line for line in _CODE.sub("", text).splitlines() if any(map(str.isalpha, line))))
     own = languages.wording(language)
     preamble, afterword = (_PREAMBLE, _AFTERWORD) if language == "en" else (own.preamble, own.afterword)
+    end = max(2 if language == "en" else 1, len(lines) - 2)
     for number, line in enumerate(lines):
         if _REFERENCES.match(line) and 2 * number > len(lines):
             return
         is_preamble = number == 0 and preamble.match(line.replace("’", "'"))
-        is_afterword = number >= max(2 if language == "en" else 1, len(lines) - 2) and afterword.search(
-            line.replace("’", "'")
-        )
+        is_afterword = number >= end and afterword.search(line.replace("’", "'"))
         if is_afterword or _LAYOUT.match(line):
             continue
         if not is_preamble:

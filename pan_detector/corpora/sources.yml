@@ -938,7 +938,8 @@ repositories:
         texts: ["{context_text}"]
         topic: wikipedia {title}
         remove: &empty-brackets # where templates were
-          - '[(（](?:[^()（）]{0,8}[:：])?[\s,，、;；]*[)）]|「」|《》'
+          - '[(（](?:[^()（）]{0,8}[:：])?(?:[\s,，、;；]|(?R))*[)）]'
+          - 「」|《》
           - '(?<=[(（])[\s,，、;；]+|[\s,，、;；]+(?=[)）])'
 
   yahoojapan/JGLUE:
@@ -1035,7 +1036,7 @@ repositories:
         files: ^Datasets/(?P<language>..)/
         language: [de, it]
         remove: ['(?<=,\s*\n\s*)\p{Ll}[^.!?\n]*[.!?]'] # the sentence that the greeting began
-        drop_sentences: '-unreadable-|\b[XYZ]{1,3}\b' # the transcriber's marks, and "Stadt X"
+        drop_sentences: '-unreadable-|Stadt X|\b[XYZ]{1,3}\b' # the transcriber's marks, and "Stadt X"
 
   jpposadas/FakeNewsCorpusSpanish:
     credit: Posadas-Durán et al. 2021
@@ -1096,7 +1097,7 @@ repositories:
         reader: alpino
         language: nl
         topic: "{document}"
-        replace: {',, ?|(?m:^" | "$)': '"', '" ?([^"\n]*?) ?"': '"\1"', '(?<=\d) - (?=\d)': "-"} # the tokeniser's spaces
+        replace: {',, ?|(?m:^" | (?:"|\x27{2})$)': '"', '" ?([^"\n]*?) ?"': '"\1"', '(?<=\d) - (?=\d)': "-"} # the tokeniser's spaces
 
   UniversalDependencies/UD_Dutch-Alpino:
     credit: Bouma and van Noord 2017
