@@ -25,6 +25,7 @@ from .conftest import status_of
 from .helpers import CASUAL, ESSAY, FORMAL, ROOT, preset_with, read_lines, synthetic_text, write, write_lines
 
 SOURCES = ["people", "machines"]
+PUBLISHED = "manifest", "wider", "everyday", "languages"
 WRITTEN = "written-legal"
 FILES = {
     f"owner/repo/commit/{source}/{number} of 10.txt": f"So {synthetic_text(label, number, 60)} at last.".encode()
@@ -120,12 +121,15 @@ def fetch():
 
 
 def test_the_download_stays_within_its_limits(shared):
-    tables = [(shared / "corpora" / f"{name}.tsv").read_text("utf-8") for name in ("manifest", "wider", "everyday")]
+    tables = [(shared / "corpora" / f"{name}.tsv").read_text("utf-8") for name in PUBLISHED]
     lines = [line.split("\t") for table in tables for line in table.splitlines()[1:]]
     sizes = {"/".join(line[:3]): int(line[3]) for line in lines}
     assert all(files([source]) for source in catalogue().quotable)
-    assert len(files(quotable())) <= 150
-    assert sum(sizes[name] for name in files(quotable())) <= 40_000_000
+    english = [source for source in quotable() if files([source], ["en"])]
+    for sources, most_files, most_bytes in (english, 150, 40e6), (set(quotable()) - set(english), 80, 25e6):
+        assert len(files(sources)) <= most_files
+        assert sum(sizes[name] for name in files(sources)) <= most_bytes
+    assert files(english) == files(english, ["en"])
 
 
 def test_the_shipped_model_finds_every_text_of_the_quotable_sources(mirror, new_process, tmp_path, monkeypatch):
@@ -147,6 +151,15 @@ def test_each_file_is_fetched_once(host, corpus, new_process, monkeypatch):
     assert [*others, fetch()] == [first] * 3
     assert sorted(host.asked) == sorted(f"/{name}".replace(" ", "%20") for name in FILES)
     assert len([path for path in host.cache.rglob("*") if path.is_file()]) == 3
+
+
+def test_only_a_model_of_other_languages_prepares_the_written_texts_in_them(host, monkeypatch):
+    monkeypatch.setitem(vars(catalogue()), "written", {"news": "news"})
+    monkeypatch.setitem(vars(catalogue()), "quotable", [*SOURCES, "french-wikinews"])
+    monkeypatch.setattr(quotations, "source_texts", lambda *given: [SimpleNamespace(id=" ".join(given[2]), text="")])
+    assert list(quotations.quotations([*SOURCES, "written-news"])["written-news"]) == ["en"]
+    english, others = quotations.quotations(["french-wikinews", "written-news"])["written-news"]
+    assert english == "en" and {"de", "en", "zh"} & set(others.split()) == {"de", "zh"}
 
 
 @pytest.mark.parametrize(

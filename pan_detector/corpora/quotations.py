@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
+from typing import NamedTuple
 
 from huggingface_hub import constants
 
@@ -20,7 +21,7 @@ from ..system.progress import progress
 from ..text.words import digest
 from .build import files, source_texts
 from .download import UnreachableError, contents, is_remote, origin
-from .sources import quotable, rows
+from .sources import corpus_languages, quotable, rows
 from .works import written
 
 log = logging.getLogger(__name__)
@@ -31,36 +32,50 @@ _held: dict[Path, Texts] = {}
 _tried: set[tuple[Path, str]] = set()  # with the origin
 
 
+class _Part(NamedTuple):
+    """A source's texts in some languages, or with none in all."""
+
+    source: str
+    languages: tuple[str, ...] = ()
+
+
+def _parts(sources: list[str]) -> list[_Part]:
+    """The written texts in other languages take time and the language tables, so an English model is spared them."""
+    is_english = all(row.language == "en" for source in sources for _, row in rows(source))
+    groups = [("en",)] if is_english else [("en",), tuple(code for code in corpus_languages() if code != "en")]
+    return [_Part(source, own) for source in sources for own in ([()] if rows(source) else groups)]
+
+
 @cache
-def _name(source: str) -> str:
+def _name(part: _Part) -> str:
     """It changes with whatever could change the texts."""
-    recipe: object = rows(source) or [work.text for work in written(source)]
-    return f"{source}-{digest(repr((__version__, recipe)))}"
+    recipe: object = rows(part.source) or [work.text for work in written(*part)]
+    return f"{part.source}-{digest(repr((__version__, recipe)))}"
 
 
-def _path(source: str) -> Path:
-    return cache_dir() / _FOLDER / _name(source)
+def _path(part: _Part) -> Path:
+    return cache_dir() / _FOLDER / _name(part)
 
 
 def _checksum(body: bytes) -> bytes:
     return hashlib.sha256(body).hexdigest().encode()
 
 
-def _load(source: str) -> None:
+def _load(part: _Part) -> None:
     """The image has a folder of its own. A damaged file counts as none."""
     for folder in packaged(_FOLDER), cache_dir() / _FOLDER:
         with suppress(OSError):
-            checksum, _, body = (folder / _name(source)).read_bytes().partition(b"\n")
+            checksum, _, body = (folder / _name(part)).read_bytes().partition(b"\n")
             if checksum == _checksum(body):
-                _held[_path(source)] = json.loads(body)
+                _held[_path(part)] = json.loads(body)
                 return
 
 
-def _keep(source: str, folder: Path) -> None:
-    _held[_path(source)] = texts = {text.id: text.text for text in source_texts(source, folder)}
+def _keep(part: _Part, folder: Path) -> None:
+    _held[_path(part)] = texts = {text.id: text.text for text in source_texts(part.source, folder, part.languages)}
     body = json.dumps(texts).encode()
     with suppress(OSError, PanDetectorError):  # a read-only cache
-        write_own(_path(source), _checksum(body) + b"\n" + body)
+        write_own(_path(part), _checksum(body) + b"\n" + body)
 
 
 def _download(sources: list[str]) -> None:
@@ -79,21 +94,21 @@ def _download(sources: list[str]) -> None:
             except PanDetectorError as error:
                 log.warning("%s cannot be quoted: %s", source, error)
             else:
-                _keep(source, Path(folder))
+                _keep(_Part(source), Path(folder))
             advance(1)
 
 
-def _prepare(sources: list[str]) -> None:
-    _tried.update((_path(source), origin()) for source in sources)
-    for source in sources:
-        if not rows(source):
-            _keep(source, Path())
-    if published := list(filter(rows, sources)):
+def _prepare(parts: list[_Part]) -> None:
+    _tried.update((_path(part), origin()) for part in parts)
+    for part in parts:
+        if not rows(part.source):
+            _keep(part, Path())
+    if published := [part.source for part in parts if rows(part.source)]:
         try:
             _download(published)
         except (UnreachableError, OSError) as error:
             log.warning("some quotations were not fetched (%s). The finding does not depend on them", error)
-        if any(_path(source) in _held and not _path(source).is_file() for source in published):
+        if any(_path(part) in _held and not _path(part).is_file() for part in map(_Part, published)):
             log.warning(
                 "%s cannot be written, so every run fetches the quotations; set PAN_DETECTOR_CACHE", cache_dir()
             )
@@ -104,10 +119,14 @@ def quotations(sources: Collection[str]) -> dict[str, Texts]:
 
     The publishers see which files are fetched, so `sources` must not depend on a user's text.
     """
-    wanted = [source for source in quotable() if source in sources]
+    wanted = _parts([source for source in quotable() if source in sources])
+    found: dict[str, Texts] = {}
     with _lock:
-        for source in wanted:
-            if _path(source) not in _held:
-                _load(source)
+        for part in wanted:
+            if _path(part) not in _held:
+                _load(part)
         _prepare([own for own in wanted if _path(own) not in _held and (_path(own), origin()) not in _tried])
-        return {source: _held[_path(source)] for source in wanted if _path(source) in _held}
+        for part in wanted:
+            if (texts := _held.get(_path(part))) is not None:
+                found[part.source] = found[part.source] | texts if part.source in found else texts
+    return found
