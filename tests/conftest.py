@@ -43,7 +43,7 @@ def shared():
 def mirror(shared, tmp_path_factory):
     """The publishers' files."""
     folder = tmp_path_factory.mktemp("mirror")
-    for name in ("mirror", "wider", "everyday"):
+    for name in ("mirror", "wider", "everyday", "languages"):
         with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
             archive.extractall(folder, filter="data")
     return folder

@@ -19,14 +19,15 @@ from pan_detector.corpora.local import corpus_texts
 from pan_detector.corpora.paired import paired_texts
 from pan_detector.corpora.passages import cut, passages
 from pan_detector.corpora.prose import sentences, without_citations
-from pan_detector.corpora.sources import Row, catalogue, names, rows
-from pan_detector.corpora.works import Work, needed, works
+from pan_detector.corpora.sources import Row, catalogue, corpus_languages, credit_lines, names, rows
+from pan_detector.corpora.works import Work, needed, works, written
 from pan_detector.text.normalise import normalise
-from pan_detector.text.words import digest
+from pan_detector.text.words import count_words, digest
 
 from .helpers import CASUAL, FORMAL, read_lines
 
 ROW = Row(name="source", genre="genre", reader="json")
+WRITTEN = Path(sources.__file__).with_name("written")
 FILES = {"owner/repo/commit/a name.txt": b"one", "owner/repo/commit/b.txt": b"two"}
 HASHES = {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
 
@@ -62,15 +63,32 @@ def server(tmp_path_factory):
 def test_the_sources_need_exactly_the_publishers_files(shared):
     tables = [(shared / "corpora" / f"{name}.tsv").read_text("utf-8") for name in ("manifest", "wider", "everyday")]
     lines = [line.split("\t") for table in tables for line in table.splitlines()[1:]]
-    assert files(names()) == {"/".join(line[:3]): line[4] for line in lines}
+    assert files(names(), ["en"]).items() <= {"/".join(line[:3]): line[4] for line in lines}.items()
+    lines += [line.split("\t") for line in (shared / "corpora/languages.tsv").read_text("utf-8").splitlines()[1:]]
+    unused = r"src\.eng|xquad\.en|ru_mt_bench|benchmark/(?:kg|cls_dcp)"  # English, no answers, and repeated abstracts
+    assert files(names()) == {"/".join(line[:3]): line[4] for line in lines if not regex.search(unused, line[2])}
 
 
 def test_the_catalogue_is_whole():
     assert catalogue().repositories.keys() == pins().keys()
-    assert catalogue().written.keys() == {path.stem for path in Path(sources.__file__).parent.glob("written/*")}
+    assert catalogue().written.keys() == {path.stem for path in WRITTEN.rglob("*.txt")}
+    assert {path.parent.name for path in WRITTEN.glob("*/*")} <= set(corpus_languages())
     assert not [name for name in names() if len({(row.genre, not row.original) for _, row in rows(name)}) > 1]
-    manual = (Path(__file__).parents[1] / "docs" / "corpus.md").read_text("utf-8")
-    assert not [name for name, found in catalogue().repositories.items() if f"{name} | {found.credit} |" not in manual]
+    assert {line["repository"] for line in credit_lines(names())} == pins().keys()
+
+
+def test_a_language_fetches_only_its_own_files():
+    assert {Path(name).name for name in files(["ntrex", "xquad", "maide-up", "csl"], ["nl", "tr"])} == {
+        *("DOCUMENT_IDS.tsv", "newstest2019-ref.nld.txt", "newstest2019-ref.tur.txt", "xquad.tr.json"),
+        *("generated_Turkish_reviews.csv", "real_Turkish.csv"),
+    }
+    assert not [
+        (row.name, code)
+        for name in names()
+        for pin, row in rows(name)
+        for code in row.languages
+        if not needed(row, pin, [code])
+    ]
 
 
 def test_a_download_resumes_and_mends(server, tmp_path):
@@ -101,6 +119,31 @@ def test_a_wrong_file_is_refused(name, cause, server, tmp_path, monkeypatch):
 def test_an_unknown_source_is_named(tmp_path):
     with pytest.raises(PanDetectorError, match="no source named 'novel'"):
         build(["novels", "novel"], tmp_path, str(tmp_path / "absent"))
+
+
+def test_the_command_takes_the_languages_asked_for_and_credits_them(mirror, cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(vars(catalogue()), "written", {"legal": "legal"})
+    monkeypatch.setenv("PAN_DETECTOR_CACHE", str(tmp_path / "cache"))
+    assert "no language 'German'; it has ar, bg, de" in cli("corpus", tmp_path, "--language", "German", status=2).err
+    cli("corpus", tmp_path, "--mirror", mirror, "--language", "fi", "--language", "ro")
+    lines, credits = (read_lines(tmp_path / f"{name}.jsonl") for name in ("corpus", "credits"))
+    assert {(line["source"], line["language"]) for line in lines} == {("ntrex", "fi"), ("xquad", "ro")}
+    assert [(line["source"], line["licence"]) for line in credits] == [(s, "CC BY-SA 4.0") for s in ("ntrex", "xquad")]
+    assert sum(path.is_file() for path in (tmp_path / "downloads").rglob("*")) == 3
+
+
+def test_translations_share_their_topics(mirror):
+    (pin, row), _ = rows("ntrex")
+    german, korean = ([work.topic for work in works(row, pin, mirror, [code])] for code in ("de", "ko"))
+    assert german == korean and len(set(german)) == 123
+
+
+def test_a_written_source_has_each_languages_file():
+    for path in WRITTEN.glob("*/*.txt"):
+        found = written(f"written-{path.stem}", [path.parent.name])
+        assert [work.text for work in found] == path.read_text("utf-8").splitlines()
+        assert path.parent.name in {text.language for work in found[:3] for text in passages(work)}
+    assert {work.language for work in written("written-news", ["en"])} == {"en"}
 
 
 def test_the_command_writes_a_corpus_without_shortcuts(mirror, cli, tmp_path, monkeypatch):
@@ -135,7 +178,7 @@ def test_a_source_alone_fetches_its_own_files_and_gives_the_released_texts(
     source, file_count, released, mirror, tmp_path
 ):
     """Stored models find their quotations by these texts' ids."""
-    texts = build([source], tmp_path, str(mirror))
+    texts = build([source], tmp_path, str(mirror), languages=["en", "id"])
     assert digest(repr(sorted(astuple(text)[:9] for text in texts))) == released
     assert sum(path.is_file() for path in tmp_path.rglob("*")) == file_count
 
@@ -143,14 +186,15 @@ def test_a_source_alone_fetches_its_own_files_and_gives_the_released_texts(
 @pytest.mark.parametrize("source", [name for name in names() if rows(name)])
 def test_each_row_gives_plain_prose(source, mirror):
     for pin, row in rows(source):
-        cleaned = (paired_texts([work]) if row.original else passages(work) for work in works(row, pin, mirror))
+        found = works(row, pin, mirror, row.languages[:1])
+        cleaned = (paired_texts([work]) if row.original else passages(work) for work in found)
         texts = list(islice(chain.from_iterable(cleaned), 6))
         assert {text.label for text in texts} == ({0, 1} if row.original else {int(row.kind != "human")})
         for text in texts:
             assert (text.id, text.model == "human") == (digest(text.text), text.label == 0)
             if not row.original:
                 assert text.text == normalise(text.text).text
-                assert 25 <= len(text.text.split()) <= 400
+                assert 25 <= count_words(text.text) <= 400
                 assert not regex.search(r"Word count|Keywords|\{:|\\|<|\w@\pL| n't|\( |\[\d", text.text)
 
 
@@ -164,6 +208,12 @@ def test_each_row_gives_plain_prose(source, mirror):
         ("peps", r"(?m)^>>> |^Author:|``"),
         ("counselchat", r"¿"),
         ("labe", r"<return>|^Generate a"),
+        ("csl", r"\p{Han}[,.](?!\.)|^目的[:： ]"),
+        ("cmrc", r"（）|「」"),
+        ("jsquad", r"\[SEP\]"),
+        ("essay-br", r"[\[\]]"),
+        ("merlin", r"Stadt X|-unreadable-"),
+        ("shaberi-facts", r"<think>|```"),
     ],
 )
 def test_a_publishers_trap_is_avoided(source, trap, mirror):
@@ -183,20 +233,20 @@ def test_a_row_chooses_records_and_names_their_model_topic_and_language(tmp_path
     answers = [{"by": by, "text": by.upper()} for by in ("Lab/New_1", "old_2", "Lab/New_1", "other_3", "bare")]
     found, paths = read(
         tmp_path,
-        {"de.json": {"prompt": "why", "answers": answers}, "notes.txt": ""},
-        files=r"(?P<code>..)\.json",
+        {"German.json": {"prompt": "why", "answers": answers}, "English.json": "", "notes.txt": ""},
+        files=r"(?P<language>\w+)\.json",
         within=["answers"],
         keep={"by": r"_(?P<version>\d)"},
         skip={"text": "OTHER"},
         at_most={"by": 1},
         topic="{prompt} {version} {number}",
-        language="{code}",
+        language=["de", "fr"],
         model="{by}",
         rename={"_": "-"},
         kind="recent",
         older="^old",
     )
-    assert paths == {"de.json"}
+    assert paths == {"German.json"}
     assert [(w.text, w.topic, w.language, w.model, w.kind) for w in found] == [
         ("LAB/NEW_1", "why 1 0", "de", "new-1", "recent"),
         ("OLD_2", "why 2 1", "de", "old-2", "generated"),
@@ -256,6 +306,36 @@ ITEM = "The council paid for the bridge out of a tax that it had raised for the 
 )
 def test_only_running_prose_is_kept(text, prose):
     assert list(sentences(text)) == prose
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "prose", "after"),
+    [
+        ("de", "Gerne! Hier ist der Text.\n", ["Dr. Roth kam am 3. Mai.", "Es regnete."], "\nIch hoffe, das hilft."),
+        ("es", "¡Claro! ", ["El puente es viejo.", "¿Quién lo hizo?", "¡Nadie lo sabe!"], " Y enton"),
+        ("fr", "Désolé, je ne peux pas.\n", ['Il a dit: "Non. Jamais."', "Le pont resta fermé."], "\n1. Un pont."),
+        ("ru", "**Итог:** ", ["Мост открыли весной" + ", и летом" * 5 + ".", '"Рано", - сказал он.'], ""),
+        ("ar", "بالطبع! إليك النص.\n", ["متى فتح الجسر؟", "فتح في الربيع."], "\nآمل أن يفيدك هذا."),
+        ("hi", "", ["पुल वसंत में खुला।", "सब लोग खुश थे।"], " फिर वे"),
+        ("ko", "물론입니다!\n", ["다리는 봄에 열렸다.", "모두 기뻐했다."], " It is the bridge that opened."),
+        (
+            "zh",
+            "好的，请看。\n一、**费用**：",
+            ["这座桥是用港口的税款修建的,花了整整三年的时间才完工。", "谁想得到?"],
+            "\n希望这对你有帮助！",
+        ),
+        ("ja", "承知しました。\n", ["「早い。驚いた。」と彼は言った。", "AIの話ではない。"], "\n・費用：安い。"),
+    ],
+)
+def test_other_languages_have_their_own_sentences_and_chat(language, before, prose, after):
+    assert list(sentences(before + " ".join(prose) + after, language)) == prose
+
+
+def test_french_and_chinese_are_spaced_as_the_detector_reads_them():
+    assert list(sentences("Il rit. « Le pont est ouvert. » Fin.", "fr")) == ["Il rit.", '"Le pont est ouvert."', "Fin."]
+    lines = [f"这座桥在第{i}年的春天开通了，大家都很高兴！" for i in range(5)]
+    (text,) = passages(Work("\n".join(lines), ROW, "bridge", language="zh"))
+    assert text.text == normalise("".join(lines)).text
 
 
 def test_citations_go_and_other_brackets_stay():

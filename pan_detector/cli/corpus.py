@@ -20,10 +20,10 @@ def corpus(
         Option(metavar="CODE", help="Take only this language, such as en or de. Repeat the option for several."),
     ] = None,
 ) -> None:
-    """Download, check and clean the open training corpus (344 MB) into OUTDIR/corpus.jsonl."""
+    """Download, check and clean the open training corpus (533 MB) into OUTDIR/corpus.jsonl."""
     from ..corpora.build import build
     from ..corpora.local import remember
-    from ..corpora.sources import names
+    from ..corpora.sources import credit_lines, names
     from ..files.writing import locked, write_jsonl
     from ..report.terminal import print_table
     from ..system.threads import threads
@@ -33,6 +33,7 @@ def corpus(
     with locked(outdir / ".corpus.lock", outdir):
         texts = build(names(), outdir / "downloads", mirror, threads(), language or ())
         write_jsonl(path, map(asdict, texts))
+        write_jsonl(outdir / "credits.jsonl", credit_lines({text.source for text in texts}))
     remember(path)
     counts = Counter((text.source, text.label) for text in texts)
     genres = {text.source: text.genre for text in texts}

@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF012  # pydantic copies a default for each row
 
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -101,6 +102,16 @@ def credited(source: str) -> str:
         found = (own.credit for own in listed.repositories.values() if any(row.name == source for row in own.sources))
         return f"{listed.titles[source]} ({'; '.join(found)})"
     return "Written for the pan-detector project" if source in names() else source
+
+
+def credit_lines(sources: Collection[str]) -> list[dict[str, str]]:
+    """A line for each source and repository."""
+    return [
+        {"source": source, "repository": name, "credit": publisher.credit, "licence": publisher.licence}
+        for name, publisher in catalogue().repositories.items()
+        for source in dict.fromkeys(row.name for row in publisher.sources)
+        if source in sources
+    ]
 
 
 def rows(source: str) -> list[tuple[Pin, Row]]:
