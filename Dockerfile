@@ -30,7 +30,7 @@ COPY --from=choice /chosen/download /opt/setup
 RUN --mount=type=secret,id=ca --mount=type=secret,id=hf_token \
     if [ -s /run/secrets/ca ]; then export SSL_CERT_FILE=/run/secrets/ca; fi \
     && export HF_TOKEN_PATH=/run/secrets/hf_token HF_HUB_DISABLE_XET=1 HF_HUB_DISABLE_SHARED_BLOBS=1 \
-    && python /opt/setup/fetch_models.py /opt/setup/manifest.json "$(cat /opt/setup/mounted)" \
+    && python /opt/setup/fetch_models.py /opt/setup/model "$(cat /opt/setup/mounted)" \
     && chmod -R a+rX /root
 
 # A plug-in's packages cannot change a pinned version.

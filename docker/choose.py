@@ -27,7 +27,7 @@ def gather(step: str, *files: Path) -> None:
 device, model = chosen("DEVICE", "cpu"), chosen("MODEL", "models/default")
 if device not in ("cpu", "cuda"):
     sys.exit(f"error: DEVICE is {device!r}; use cpu or cuda")
-if not (manifest := context / model / "manifest.json").is_file():
+if not (context / model / "manifest.json").is_file():
     sys.exit(
         f"error: the build finds no model in {model}. It sees only models/ and my-models/, "
         "and a rebuild from submitted code sees only what is in git."
@@ -35,8 +35,11 @@ if not (manifest := context / model / "manifest.json").is_file():
 
 gather("packages", *(context / "docker" / name for name in ("install.sh", "requirements.txt", f"{device}.txt")))
 gather("plugin-packages", *context.glob("plugins/requirements.txt"))
-gather("download", context / "docker/fetch_models.py", manifest)
+gather("download", context / "docker/fetch_models.py")
+for part in (".", "languages"):
+    gather(f"download/model/{part}", *(context / model / part).glob("manifest.json"))
 (out / "download/mounted").write_text(chosen("MOUNTED", ",".join(settings.get("mount_hf_models", []))))
-shutil.copytree(manifest.parent, out / "own/models/default")
+# Hidden files, such as locks and what a killed run left, are no part of a model.
+shutil.copytree(context / model, out / "own/models/default", ignore=shutil.ignore_patterns(".*"))
 if (context / "plugins").is_dir():
     shutil.copytree(context / "plugins", out / "own/plugins")

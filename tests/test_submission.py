@@ -11,15 +11,16 @@ import tomllib
 
 import pytest
 import yaml
+from hatchling.builders.wheel import WheelBuilder
 from huggingface_hub import constants
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from pan_detector.errors import PanDetectorError
 from pan_detector.files.problems import Problems
-from pan_detector.networks.hub import fetch
+from pan_detector.networks.hub import fetch, weights
 from pan_detector.networks.loading import load
-from pan_detector.networks.spec import Checkpoint
+from pan_detector.networks.spec import Checkpoint, checkpoints
 from pan_detector.pan.cases import Dataset
 from pan_detector.submission import check
 from pan_detector.submission.config import Submission
@@ -30,6 +31,23 @@ from .helpers import ROOT, answers, offline, read_lines, unavailable, write_line
 
 SETTINGS = yaml.safe_load((ROOT / "tira.yml").read_text())
 BUILD_FLAGS = f"--build-arg PAN_DETECTOR_MIRROR=/absent {os.environ.get('BUILD_FLAGS', '')}"
+# A model wrote both texts: the first as an assistant would, and the second as someone in a forum might.
+GERMAN_PAIR = {
+    "id": "german",
+    "text1": (
+        "Das Fahrrad spielt eine entscheidende Rolle für die nachhaltige Mobilität in modernen Städten. Es bietet "
+        "nicht nur zahlreiche gesundheitliche Vorteile, sondern trägt auch maßgeblich zur Reduzierung von Emissionen "
+        "bei. Darüber hinaus ist es wichtig, die Infrastruktur kontinuierlich zu verbessern, um die Sicherheit aller "
+        "Verkehrsteilnehmer zu gewährleisten. Insgesamt lässt sich sagen, dass die Förderung des Radverkehrs ein "
+        "wesentlicher Schritt in Richtung einer lebenswerten und umweltfreundlichen Zukunft ist."
+    ),
+    "text2": (
+        "also bei mir wars damals das Tretlager (glaub ich jedenfalls), der Typ vom Laden hinterm Bahnhof wollte 85 "
+        "Euro dafür haben!! Habs dann mit meinem Schwager selber gemacht, der hat so einen Abzieher, ging aber auch "
+        "erst beim dritten mal weil rechts ja Linksgewinde ist, wusste keiner von uns. Knacken tuts übrigens immer "
+        "noch, bloß nich mehr so doll wie vorher. Kann auch sein das es vom Sattel kommt, keine Ahnung ehrlich gesagt."
+    ),
+}
 
 
 def git(folder, *arguments):
@@ -58,6 +76,9 @@ def clone(tmp_path):
     shutil.copy(ROOT / ".gitignore", clone)
     for name in ("models/default", "my-models/mine"):
         write_model(clone / name)
+    write_model(clone / "my-models/mine/languages")
+    for name in ("models/default/.languages.lock", "models/default/.languages.partial/spans.faiss"):
+        write_lines(clone / name, [])
     write_lines(clone / "my-models/mine/holdout/dataset.jsonl", [{"text": "PAN's text"}])
     for name in ("mine.py", "requirements.txt"):
         write_lines(clone / "plugins" / name, [])
@@ -91,22 +112,24 @@ def image(engine):
 
 @pytest.fixture
 def real(shared, cli, tmp_path):
-    """Puts three real cases in tmp_path/in, and returns the host's answers."""
+    """Puts three real cases and any others in tmp_path/in, and returns the host's answers."""
 
-    def prepare(name):
-        write_lines(tmp_path / "in" / "dataset.jsonl", read_lines(shared / "eval" / name / "dataset.jsonl")[:3])
+    def prepare(name, *others):
+        cases = read_lines(shared / "eval" / name / "dataset.jsonl")[:3]
+        write_lines(tmp_path / "in" / "dataset.jsonl", [*cases, *others])
         cli("predict", tmp_path / "in", tmp_path / "host")
         return pytest.approx(answers(tmp_path / "host"), abs=0.01)
 
     return prepare
 
 
-def test_tira_check_on_pairs(engine, image, real, tmp_path):
-    expected = real("news")
+def test_tira_check_on_english_and_german_pairs(engine, image, real, tmp_path):
+    expected = real("news", GERMAN_PAIR)
     command = [sys.executable, "-m", "pan_detector", "tira", "check", tmp_path / "in", tmp_path / "out"]
     options = ["--engine", engine, "--build-flags", BUILD_FLAGS]  # every layer is cached by now
     done = subprocess.run([*offline(), *command, *options], cwd=ROOT, capture_output=True, text=True)
-    assert "answered all 3 cases" in done.stdout, done.stderr
+    assert "answered all 4 cases" in done.stdout, done.stderr
+    assert answers(tmp_path / "out")["german"] > 0.5  # without the encoder in the image, it would be 0.5
     assert answers(tmp_path / "out") == expected
 
 
@@ -156,8 +179,13 @@ def test_a_mounted_main_without_the_gpu_that_the_image_was_built_for(image, real
     assert answers(tmp_path / "out") == expected
 
 
-def test_the_image_is_at_most_3_gb(engine, image):
-    assert int(subprocess.check_output([engine, "image", "inspect", "--format={{.Size}}", image])) <= 3e9
+def test_the_image_is_at_most_3_gb_beside_the_networks_for_other_languages(engine, image):
+    english, others = (
+        {fetch(model) for manifest in (ROOT / "models/default").glob(name) for model in checkpoints(manifest)}
+        for name in ("manifest.json", "languages/manifest.json")
+    )
+    added = sum(path.stat().st_size for folder in others - english for path in weights(folder))
+    assert int(subprocess.check_output([engine, "image", "inspect", "--format={{.Size}}", image])) <= 3e9 + added
 
 
 @pytest.mark.parametrize(
@@ -233,9 +261,11 @@ def test_a_rebuild_from_the_uploaded_code_holds_what_tira_yml_names(clone, cli, 
     assert rebuilt("image").returncode == 0
     image = tmp_path / "image"
     assert read_lines(image / "own/models/default/pièces/a b") == [{"model": "mine"}]
+    assert read_lines(image / "own/models/default/languages/pièces/a b") == [{"model": "languages"}]
     assert (image / "download/mounted").read_text() == "a/b,c/d"
     found = {path.relative_to(image).as_posix() for path in image.rglob("*")}
     assert found >= {"packages/cuda.txt", "own/plugins/mine.py", "plugin-packages/requirements.txt"}
+    assert found >= {"download/model/manifest.json", "download/model/languages/manifest.json"}
     assert not found & {"packages/cpu.txt", "own/models/default/holdout"}
 
 
@@ -246,6 +276,15 @@ def test_build_arguments_override_tira_yml(clone, tmp_path):
     assert [path.name for path in tmp_path.glob("image/packages/c*")] == ["cpu.txt"]
     assert (tmp_path / "image/download/mounted").read_text() == "a/b,c/d"
     assert "use cpu or cuda" in choose(clone, tmp_path / "other", DEVICE="gpu").stderr
+
+
+def test_what_a_run_leaves_in_a_model_stays_out_of_git_the_image_and_the_wheel(clone, tmp_path):
+    assert b"/." not in subprocess.check_output(["git", "ls-files", "models"], cwd=clone)
+    assert choose(clone, tmp_path / "image", MODEL="models/default").returncode == 0
+    assert not [*tmp_path.glob("image/own/models/**/.*")]
+    shutil.copy(ROOT / "pyproject.toml", clone)
+    packed = {file.distribution_path for file in WheelBuilder(str(clone)).recurse_included_files()}
+    assert packed == {f"pan_detector/models/default/{own}" for own in ("manifest.json", "passages.jsonl", "pièces/a b")}
 
 
 def test_training_texts_stay_out_of_the_uploaded_code(clone, cli):
@@ -299,16 +338,18 @@ def test_every_dependency_is_pinned_for_the_image():
 
 
 @pytest.mark.parametrize(
-    ("change", "mounted", "error"),
+    ("part", "change", "mounted", "error"),
     [
-        ({}, "", None),
-        ({"encoder": None}, "", None),
-        ({"lms": [{"name": "a/b", "revision": None}]}, "a/b", None),
-        ({"lms": [{"name": "a/b", "revision": None}]}, "", "a/b is not on this machine"),
-        ({"encoder": {"name": "tiny", "revision": None, "sha256": ["0" * 64]}}, "", "are damaged"),
+        ("", {}, "", None),
+        ("", {"encoder": None}, "", None),
+        ("", {"lms": [{"name": "a/b", "revision": None}]}, "a/b", None),
+        ("", {"lms": [{"name": "a/b", "revision": None}]}, "", "a/b is not on this machine"),
+        ("", {"encoder": {"name": "tiny", "revision": None, "sha256": ["0" * 64]}}, "", "are damaged"),
+        ("languages", {"lms": [{"name": "a/b", "revision": None}]}, "a/b", None),
+        ("languages", {"lms": [{"name": "a/b", "revision": None}]}, "", "a/b is not on this machine"),
     ],
 )
-def test_the_download_step_runs_on_the_files_that_it_copies(change, mounted, error, tmp_path):
+def test_the_download_step_runs_on_the_files_that_it_copies(part, change, mounted, error, tmp_path):
     lines = (ROOT / "Dockerfile").read_text().splitlines()
     for *sources, target in (line.split()[1:] for line in lines if line.startswith("COPY ")):
         if target.startswith("/opt/setup/pan_detector"):
@@ -319,9 +360,11 @@ def test_the_download_step_runs_on_the_files_that_it_copies(change, mounted, err
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         write_lines(tmp_path / "tiny" / name, [{}])
     model = {"name": "tiny", "revision": None, "fingerprint": None}  # the keys of format 1
-    write_lines(tmp_path / "manifest.json", [{"pipeline": {"lms": [model], "encoder": model} | change}])
+    pipeline = {"lms": [model], "encoder": model}
+    write_lines(tmp_path / "model/manifest.json", [{"pipeline": pipeline}])
+    write_lines(tmp_path / "model" / part / "manifest.json", [{"pipeline": pipeline | change}])
     # With -S, an installed pan_detector cannot stand in for a file that was not copied.
-    command = [sys.executable, "-S", "opt/setup/fetch_models.py", "manifest.json", mounted]
+    command = [sys.executable, "-S", "opt/setup/fetch_models.py", "model", mounted]
     variables = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib"), "HF_HUB_OFFLINE": "1"}
     done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
     assert done.returncode == bool(error), done.stderr

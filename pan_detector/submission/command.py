@@ -38,10 +38,11 @@ def check_repository(submission: Submission, folder: Path) -> None:
     if held_out := git("ls-files", "--", "holdout/*", "*/holdout/*"):
         raise PanDetectorError(f"{held_out.splitlines()[0]} is held-out data and is in git, so it would be uploaded")
     model = folder / submission.build_args.get("MODEL", "models/default")
-    parts = {NAME, *read_manifest(model).get("files", ())}
+    parts = ["", *["languages/"] * (model / "languages" / NAME).is_file()]
+    files = {part + name for part in parts for name in (NAME, *read_manifest(model / part).get("files", ()))}
     if any(_QUOTE.encode() in path.read_bytes() for path in model.rglob(_PASSAGES)):
         log.warning("%s quotes its training texts and must stay out of git, so --compile-from-code will fail", model)
-    elif absent := parts - set(git("-C", str(model.absolute()), "ls-files", "-z").split("\0")):
+    elif absent := files - set(git("-C", str(model.absolute()), "ls-files", "-z").split("\0")):
         add = shlex.join(["git", "-C", str(model), "add", "-f", *sorted(absent)])
         raise PanDetectorError(f"{model} is not in git, so TIRA could not rebuild the image; run `{add}`, and commit")
 
