@@ -10,8 +10,9 @@ demo: $(VENV)/installed
 serve: $(VENV)/installed-serve
 	$(BIN)/pan-detector serve
 
+# Each process has one core, since OpenMP's threads spin while they wait for another.
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -1,11 +1,14 @@
 import os
 import shutil
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
 import yaml
+from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -19,16 +22,48 @@ from .helpers import ROOT, synthetic_corpus, unavailable, write_lines
 runtime.prepare()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+# While one process trains the tiny model for the first of these, the other has no need of it.
+SLOWEST = [f"test_{name}.py" for name in ("ray", "shipped_model", "upgrade", "training", "baselines", "corpus")]
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files start first, so that both processes end together."""
+    items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def two_workers():
+    """Batches run side by side even with OMP_NUM_THREADS=1, so that a race would show."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pan_detector.system.threads._pool", cache(lambda _: ThreadPoolExecutor(2)))
+        yield
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """Makes a folder for all the processes of a run. The first that asks for it fills it."""
+    own = tmp_path_factory.getbasetemp()
+    common = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def filled(name, fill):
+        with FileLock(common / f"{name}.lock"):
+            if not (done := common / f"{name}.done").exists():
+                (common / name).mkdir(exist_ok=True)
+                fill(common / name)
+                done.touch()
+        return common / name
+
+    return filled
 
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """With a mirror that is absent, no test reaches the publishers, and only the written texts are prepared."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PAN_DETECTOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PAN_DETECTOR_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
         patch.setenv("PAN_DETECTOR_MIRROR", str(tmp_path_factory.getbasetemp() / "absent-mirror"))
         patch.delenv("PAN_DETECTOR_MODEL", raising=False)
-        yield
+        yield folder
 
 
 @pytest.fixture(scope="session")
@@ -40,13 +75,15 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def mirror(shared, tmp_path_factory):
+def mirror(shared, once):
     """The publishers' files."""
-    folder = tmp_path_factory.mktemp("mirror")
-    for name in ("mirror", "wider", "everyday", "languages"):
-        with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
-    return folder
+
+    def unpack(folder):
+        for name in ("mirror", "wider", "everyday", "languages"):
+            with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
+                archive.extractall(folder, filter="data")
+
+    return once("mirror", unpack)
 
 
 @dataclass
@@ -99,10 +136,7 @@ def detector():
     return Detector.load()
 
 
-@pytest.fixture(scope="session")
-def tiny_preset(tmp_path_factory):
-    """Randomly initialised networks, for tests of the machinery around them."""
-    folder = tmp_path_factory.mktemp("tiny")
+def write_tiny_preset(folder):
     base = tiny.causal_lm(folder / "base", "llama", initializer_range=0.02)  # so that a token's states show the token
     instruct = tiny.causal_lm(folder / "instruct", "llama", seed=1)
     preset = {
@@ -113,7 +147,12 @@ def tiny_preset(tmp_path_factory):
         "max_words": 256,
     }
     (folder / "preset.yml").write_text(yaml.safe_dump(preset))
-    return folder / "preset.yml"
+
+
+@pytest.fixture(scope="session")
+def tiny_preset(once):
+    """Randomly initialised networks, for tests of the machinery around them."""
+    return once("tiny", write_tiny_preset) / "preset.yml"
 
 
 @pytest.fixture(scope="session")
@@ -127,8 +166,13 @@ def corpus_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_model(tmp_path_factory, tiny_preset, corpus_file):
-    """Trained on 32 texts of each class, which is just enough for it to know English."""
-    folder = tmp_path_factory.mktemp("trained") / "model"
-    assert status_of("train", corpus_file, "--out", folder, "--preset", tiny_preset, "--holdout", 0.2) == 0
-    return folder
+def tiny_model(once, own_cache, tiny_preset, corpus_file):
+    """Trained on 32 texts of each class, which is just enough for it to know English. Its traces are in the cache."""
+
+    def train(folder):
+        options = "--preset", tiny_preset, "--holdout", 0.2, "--cache", folder / "cache"
+        assert status_of("train", corpus_file, "--out", folder / "model", *options) == 0
+
+    folder = once("trained", train)
+    shutil.copytree(folder / "cache", own_cache, dirs_exist_ok=True)
+    return folder / "model"

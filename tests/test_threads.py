@@ -9,6 +9,7 @@ import joblib
 import numpy as np
 import pytest
 
+from pan_detector.corpora.build import build
 from pan_detector.exagpt import indexes
 from pan_detector.system import runtime
 from pan_detector.system.threads import threads
@@ -23,6 +24,13 @@ def test_every_core_gets_a_worker_even_where_openmp_must_not_start_threads(platf
     monkeypatch.setattr(sys, "platform", platform)
     runtime.prepare.__wrapped__()
     assert (threads(), os.environ["OMP_NUM_THREADS"], os.environ["MKL_NUM_THREADS"]) == (6, inner, inner)
+
+
+def test_the_corpus_does_not_depend_on_the_number_of_workers(tmp_path):
+    sources = "written-legal", "written-reports"
+    alone, shared = (build(sources, tmp_path, str(tmp_path), workers, ["en"]) for workers in (1, 2))
+    assert alone == shared
+    assert {text.source for text in shared} == set(sources)
 
 
 @pytest.mark.parametrize("is_on_gpu", [True, False])
