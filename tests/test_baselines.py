@@ -21,9 +21,9 @@ from pan_detector.networks.trace import Depth
 from pan_detector.networks.tracer import Tracer
 from pan_detector.running.methods import METHODS, Options, load_all
 from pan_detector.signals import dna_gpt, unmasking
-from pan_detector.signals.gltr import Gltr
 from pan_detector.signals.ppmd import Ppmd
 from pan_detector.signals.roberta import shapley
+from pan_detector.signals.statistics import Gltr
 from pan_detector.training.preset import Preset
 
 from .conftest import status_of

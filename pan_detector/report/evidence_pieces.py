@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from ..results import Explanation
-from ..signals.rank import BUCKETS
+from ..signals.statistics import BUCKETS
 from ..text.layout import Reason
 from ..text.marks import Passage, Span
 from ..text.words import WORD

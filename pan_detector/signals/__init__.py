@@ -40,11 +40,11 @@ def _own(module: str, name: str, learns: bool = False, **options: Any) -> Listin
 
 
 SIGNALS = {
-    "gap": _own("gap", "Gap"),
+    "gap": _own("statistics", "Gap"),
     "style": _own("style", "Style"),
-    "rank": _own("rank", "Rank"),
-    "surprisal": _own("surprisal", "Surprisal"),
-    "tail": _own("tail", "Tail"),
+    "rank": _own("statistics", "Rank"),
+    "surprisal": _own("statistics", "Surprisal"),
+    "tail": _own("statistics", "Tail"),
     "top-k": _own("top_k", "TopK"),
     "punctuation": _own("punctuation", "Punctuation"),
     "class-excess": _own("class_excess", "ClassExcess"),
@@ -55,9 +55,9 @@ SIGNALS = {
     "ngrams": _own("ngrams", "Ngrams", learns=True),
     "aida": _own("aida", "Aida", learns=True, is_method=True),
     "exagpt": _own("exagpt", "ExaGpt", learns=True, is_method=True),
-    "binoculars": _own("binoculars", "Binoculars", is_method=True),
-    "fast-detectgpt": _own("fast_detectgpt", "FastDetectGpt", is_method=True),
-    "gltr": _own("gltr", "Gltr", is_method=True),
+    "binoculars": _own("statistics", "Binoculars", is_method=True),
+    "fast-detectgpt": _own("statistics", "FastDetectGpt", is_method=True),
+    "gltr": _own("statistics", "Gltr", is_method=True),
     "tfidf": _own("tfidf", "Tfidf", learns=True, is_method=True, has_network=False),
     "ppmd": _own("ppmd", "Ppmd", is_method=True, has_network=False, package="pyppmd"),
     "unmasking": _own("unmasking", "Unmasking", is_method=True, has_network=False, most_rows=400),

@@ -10,8 +10,8 @@ import xgboost
 from ..files.writing import write_bytes
 from ..networks.trace import Depth
 from .excerpt import Excerpt
-from .gap import Gap
 from .signal import Context, Features, Signal
+from .statistics import Gap
 from .style import Style
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..networks.trace import Statistics
+from ..networks.trace import Depth, Statistics
 from .excerpt import Excerpt
-from .signal import Features, TokenSignal
+from .signal import Features, Signal
 from .token_classes import CLASSES, classes
 
 _PRIOR_TOKENS = 3  # of no excess, so that a class with few tokens stays near 0
@@ -18,6 +18,8 @@ def _by_class(excerpt: Excerpt, lm: str) -> Features:
     return {name: excess[found == name].sum() / ((found == name).sum() + _PRIOR_TOKENS) for name in CLASSES}
 
 
-class ClassExcess(TokenSignal):
+class ClassExcess(Signal):
+    needs = Depth.STATISTICS
+
     def of(self, excerpt: Excerpt) -> Features:
         return {f"{lm}/{name}": x for lm in excerpt.base_lms() for name, x in _by_class(excerpt, lm).items()}

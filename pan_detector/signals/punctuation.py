@@ -3,9 +3,9 @@
 import numpy as np
 import regex
 
-from ..networks.trace import Statistics, Window
+from ..networks.trace import Depth, Statistics, Window
 from .excerpt import Excerpt
-from .signal import Features, TokenSignal
+from .signal import Features, Signal
 from .token_classes import tokens
 
 _MARK = regex.compile(r"\s*[^\p{L}\p{N}\s][^\p{L}\p{N}]*")
@@ -19,7 +19,8 @@ def _excess(window: Window, lm: str) -> np.ndarray:
     return np.asarray(-marks["log_prob"] - marks["entropy"])
 
 
-class Punctuation(TokenSignal):
+class Punctuation(Signal):
+    needs = Depth.STATISTICS
     directions = (("", -1),)
 
     def of(self, excerpt: Excerpt) -> Features:

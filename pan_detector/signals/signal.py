@@ -11,7 +11,7 @@ from ..exagpt.settings import SpanSettings
 from ..files.folder import Folder
 from ..networks.reader import Reader
 from ..networks.spec import Encoder
-from ..networks.trace import Depth, Statistics, Window
+from ..networks.trace import Depth, Window
 from ..text.marks import Highlight
 from .excerpt import Excerpt
 
@@ -64,16 +64,3 @@ class SentenceSignal(Signal):
     def log_odds(self, window: Window, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Of machine, for each range of characters."""
         raise NotImplementedError
-
-
-class TokenSignal(Signal):
-    """The same statistics under each LM."""
-
-    needs = Depth.STATISTICS
-
-    def compute(self, tokens: Statistics) -> Features:
-        raise NotImplementedError
-
-    def of(self, excerpt: Excerpt) -> Features:
-        by_lm = excerpt.statistics().items()
-        return {f"{lm}/{name}": x for lm, tokens in by_lm for name, x in self.compute(tokens).items()}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..networks.trace import Statistics, Trace
+from ..networks.trace import Depth, Statistics, Trace
 from .excerpt import Excerpt
-from .signal import Features, TokenSignal
+from .signal import Features, Signal
 
 _RANK, _LEAK = 100, 0.03  # the generator ranks tokens otherwise than this LM does, so the cut is soft and leaks
 _CONTEXT = 10  # a token with this many before it in its window counts half
@@ -23,7 +23,8 @@ def _evidence(traces: list[Trace]) -> float:
     return float(weights @ (passes - _human_level(tokens["entropy"])) / np.sqrt(max(weights.sum(), 1)))
 
 
-class TopK(TokenSignal):
+class TopK(Signal):
+    needs = Depth.STATISTICS
     directions = (("", 1),)
 
     def of(self, excerpt: Excerpt) -> Features:
