@@ -71,6 +71,7 @@ class Publisher(Settings):
 class Catalogue(Settings):
     repositories: dict[str, Publisher]
     codes: dict[str, str]  # the ISO 639-1 code for a publisher's name of a language, in lower case
+    mirrored: list[list[str]]  # published sources, each group with the written ones that imitate its texts
     titles: dict[str, str]  # by source
     written: dict[str, str]  # the genre of each file in written/
     quotable: list[str]  # the published sources that evidence fetches, to quote them

@@ -1,4 +1,20 @@
 # The corpus's publishers. sources.py explains the keys, and pins.json has each repository's commit and checksums.
+
+# Training leaves these out together. A mirror without its original would teach that the original is a machine's.
+mirrored:
+  - [airbnb, written-listings]
+  - [fewsum, written-reviews]
+  - [health-pages, written-health]
+  - [open-leaders, written-guides]
+  - [reddit-advice, written-advice]
+  - [scitldr, arxiv, written-abstracts]
+  - [speeches, written-speeches]
+  - [squality-summaries, written-plots]
+  - [student-essays, textbook, written-essays]
+  - [wikipedia, written-entries]
+  - [writingprompts, written-stories]
+  - [xsum, written-articles, written-digests]
+
 repositories:
 
   # Paired sources: human texts, each with machine counterparts by models up to 2024. Rows that draw on the same human
@@ -1268,6 +1284,11 @@ written:
   stories: fiction
   abstracts: abstract
   speeches: opinion
+  workmail: forum
+  notes: forum
+  updates: forum
+  columns: essay
+  summaries: news
 
 # A datastore that holds no words draws on these and on the written texts. Their licences cover the texts themselves,
 # each genre has both classes, and together they must stay within 40 MB in 150 files for English, and 25 MB in 80 files

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..corpora.sources import catalogue
 from ..errors import PanDetectorError
 from ..pan.training_data import NO_TOPIC
 from ..text.labelled import HUMAN, MACHINE, LabelledText
@@ -42,7 +43,8 @@ def by_topic(texts: Sequence[LabelledText], seed: int) -> np.ndarray:
 def assign(texts: Sequence[LabelledText], seed: int) -> tuple[np.ndarray, str]:
     """Each text's fold, and what the folds go by: the source if each class has three, or else the topic."""
     labels, source_of = [text.label for text in texts], {text.topic: text.source for text in reversed(texts)}
-    sources = [source_of[text.topic] for text in texts]  # a topic is never split
+    group_of = {source: group[0] for group in catalogue().mirrored for source in group}
+    sources = [group_of.get(source := source_of[text.topic], source) for text in texts]  # a topic is never split
     counts = Counter(label for _, label in set(zip(sources, labels, strict=True)))
     if min(counts[HUMAN], counts[MACHINE]) >= 3:
         folds, by = _spread(sources, labels, seed), "source"
