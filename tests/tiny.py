@@ -40,3 +40,7 @@ def causal_lm(folder, kind, seed=0, **options):
 
 def encoder(folder):
     return _save(folder, "AutoModel", "bert", 0)
+
+
+def masked_lm(folder):
+    return _save(folder, "AutoModel", "xlm-roberta", 0, initializer_range=0.02)

@@ -44,9 +44,12 @@ class Reader:
                 self.tracers[index] = Tracer(family, hardware)
             return self.tracers[index]
 
+    def _reach(self, index: int, depth: Depth) -> Depth:
+        return min(depth, Depth.STATES) if self.families[index][0].masked else depth
+
     def _lacking(self, index: int, windows: Iterable[Window], depth: Depth) -> list[Window]:
         labels = [lm.label for lm in self.families[index] if lm.layers or depth is Depth.STATISTICS]
-        return [window for window in windows if any(window.depth(label) < depth for label in labels)]
+        return [own for own in windows if any(own.depth(label) < self._reach(index, depth) for label in labels)]
 
     def _cache(self, index: int) -> TraceCache | None:
         return TraceCache(self.cache, self.families[index], self.hardware.precision) if self.cache else None
@@ -77,7 +80,7 @@ class Reader:
             with self.turn:
                 for index in sorted(range(len(self.families)), key=lambda index: index not in self.tracers):
                     if lacking := self._lacking(index, windows, depth):
-                        self.tracer(index).trace(lacking, depth)
+                        self.tracer(index).trace(lacking, self._reach(index, depth))
             self.keep(windows)
 
     def with_states(self, windows: Iterable[Window]) -> list[Window]:

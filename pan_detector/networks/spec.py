@@ -19,11 +19,15 @@ class Checkpoint(Settings):
 
 
 class LanguageModel(Checkpoint):
-    """`layers` are the blocks, counted from 1, whose states are kept. `base` names an instruct model's base model."""
+    """`layers` are the blocks, counted from 1, whose states are kept. `base` names an instruct model's base model.
+
+    A `masked` LM, such as XLM-RoBERTa, gives only states.
+    """
 
     layers: tuple[int, ...] = ()
     base: str | None = None
     max_tokens: int = Field(256, ge=16)
+    masked: bool = False
 
     @property
     def label(self) -> str:
@@ -42,7 +46,7 @@ def families(models: Sequence[LanguageModel]) -> list[list[LanguageModel]]:
 
 
 def checkpoints(manifest: Path) -> list[Checkpoint]:
-    """The networks that a model folder's manifest names."""
+    """The networks that a model folder's manifest names. An image's build has only this module to read it with."""
     pipeline = json.loads(manifest.read_bytes())["pipeline"]
     models = filter(None, (*pipeline["lms"], pipeline["encoder"]))
     return [Checkpoint(name=own["name"], revision=own["revision"], sha256=own.get("sha256")) for own in models]

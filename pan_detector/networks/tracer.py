@@ -16,6 +16,7 @@ from .hardware import Hardware
 from .hub import fetch
 from .llama import Llama, is_plain_llama
 from .loading import LOADING
+from .masked import MaskedLM
 from .network import Network, Output
 from .spec import LanguageModel
 from .tokenizer import Tokenizer, Tokens
@@ -32,6 +33,8 @@ def _load(spec: LanguageModel, hardware: Hardware) -> Network:
     depth = config.get("text_config", config).get("num_hidden_layers") or config.get("n_layer") or float("inf")
     if not all(1 <= layer <= depth for layer in spec.layers):
         raise PanDetectorError(f"{spec.name} has layers 1 to {depth}, not {spec.layers}")
+    if spec.masked:
+        return MaskedLM(spec, hardware)
     return Llama(spec, folder, hardware) if is_plain_llama(folder, config) else CausalLM(spec, hardware)
 
 

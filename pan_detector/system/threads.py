@@ -36,9 +36,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def _use_one_core() -> None:
     """OpenMP keeps this count for each thread. torch also hands it to later threads, so that is put back."""
-    import torch
-
-    if not getattr(_own, "is_set", False):
+    if (torch := sys.modules.get("torch")) and not getattr(_own, "is_set", False):
         with _setting:
             usual = torch.get_num_threads()
             torch.set_num_threads(1)
