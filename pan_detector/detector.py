@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .files.problems import Problems
     from .model.evidence import Evidence
     from .model.finding import Finding
+    from .model.manifest import Manifest
     from .model.model import Model
     from .pan.cases import Case
     from .signals.excerpt import Excerpt
@@ -35,6 +36,10 @@ CASCADE = "cascade"
 _PLAIN = "one two three four five six seven eight nine ten"
 _LONG = 10_000  # words; these take long enough to be announced
 _SHORT = 100  # words
+_UNANSWERED = {
+    "unknown_language": ", and the method instant gives no answer for that. Use fast or the default.",
+    "no_encoder": ". The networks for that are not on this machine and cannot be fetched, so it gets no answer.",
+}
 
 
 def _strings(texts: Iterable[str]) -> list[str]:
@@ -108,33 +113,40 @@ class Detector:
         opened = folder.load(place, heads, Hardware(device, precision))
         return cls(opened, heads[-1], raw, thorough, machine_prior, method == CASCADE)
 
-    def _with_prior(self, p: float, method: str) -> float:
+    def _with_prior(self, p: float, method: str, part: Model) -> float:
         if self._prior is None:
             return p
-        assumed = self._model.manifest.heads[method].calibration.prior
+        assumed = part.manifest.heads[method].calibration.prior
         return 1 / (1 + math.exp(-(logit(p) + logit(self._prior) - logit(assumed))))
 
     def _as_score(self, found: Finding, method: str) -> Score:
-        language, known = found.whole.language, ", ".join(map(language_name, self._model.manifest.languages))
-        name = language_name(language or "")
-        warning = f"The text seems to be in {name}, a language that the model does not know well."
-        warning += f" It knows {known}." * bool(known)
+        language, part = found.whole.language, self._model.part(found.whole.language, method)
+        warning = f"The text seems to be in {language_name(language or '')}"
+        if found.status in _UNANSWERED:
+            warning += _UNANSWERED[found.status]
+        elif not found.is_known_language:
+            known = ", ".join(
+                map(language_name, dict.fromkeys(self._model.manifest.languages + part.manifest.languages))
+            )
+            warning += ", a language that the model does not know well." + f" It knows {known}." * bool(known)
         return Score(
-            p_machine=self._with_prior(found.p_machine, method) if found.words_read else found.p_machine,
+            p_machine=self._with_prior(found.p_machine, method, part) if found.words_read else found.p_machine,
             verdict=found.verdict,
             language=language,
             status=found.status,
             words=found.whole.words,
             words_read=found.words_read,
             disguised=bool(found.whole.prose.disguises),
-            warnings=() if found.is_known_language else (warning,),
+            warnings=() if found.is_known_language and found.status not in _UNANSWERED else (warning,),
             signals=found.features,
         )
 
     def _judged(self, wholes: Sequence[Excerpt], method: str, fpr: float) -> list[Score]:
         """In the cascade, `instant` settles the texts that it finds human or that pass its strictest threshold."""
+        from .model.parts import judge
+
         if method != CASCADE:
-            return [self._as_score(found, method) for found in self._model.judge(wholes, method, self._thorough, fpr)]
+            return [self._as_score(found, method) for found in judge(self._model, wholes, method, self._thorough, fpr)]
         if (instant := self._model.manifest.heads.get("instant")) is None:
             return self._judged(wholes, "fast", fpr)
         first = self._judged(wholes, "instant", min(own.fpr for own in instant.thresholds))
@@ -163,13 +175,13 @@ class Detector:
         first, second = replace(self, _prior=None).score([text1, text2])
         return Comparison(p_text2_human=answer(first.p_machine, second.p_machine), score1=first, score2=second)
 
-    def _notices(self, score: Score, found: Evidence) -> Iterator[str]:
+    def _notices(self, score: Score, found: Evidence, manifest: Manifest) -> Iterator[str]:
         from .signals.excerpt import FEWEST_WORDS
 
-        manifest, prose = self._model.manifest, found.finding.whole.prose
-        if not score.words_read:
+        prose = found.finding.whole.prose
+        if score.status == "too_short":
             yield f"A text of fewer than {FEWEST_WORDS} words gets no score."
-        elif score.words < _SHORT:
+        elif score.words_read and score.words < _SHORT:
             judged = " judged" * bool(prose.unjudged_share)
             yield f"With only {score.words} words{judged}, this text is too short to judge well."
         yield from score.warnings
@@ -183,8 +195,7 @@ class Detector:
         if 0 < score.words_read < score.words:
             yield f"The score rests on {score.words_read} of the text's {score.words} words."
 
-    def _technical_notes(self, score: Score, found: Evidence) -> Iterator[str]:
-        manifest = self._model.manifest
+    def _technical_notes(self, score: Score, found: Evidence, manifest: Manifest) -> Iterator[str]:
         if manifest.stale_thresholds:
             yield "The datastore has grown since the thresholds were set, so the verdict's error rate is unknown."
         if "exagpt" not in manifest.pipeline.signals:
@@ -200,11 +211,19 @@ class Detector:
     def explain(self, text: str, *, ranks: bool = True) -> Explanation:
         """The score with its evidence. `ranks=False` leaves out `tokens`, which cost an LM pass over the whole text."""
         from .model import evidence
+        from .model.finding import VERDICT_FPR
+        from .model.parts import is_ready
 
-        model, method, head = self._model, self._method, self._model.manifest.heads[self._method]
-        whole = model.excerpt(_strings([text])[0], self._raw)
-        found = evidence.gather(model, whole, method, self._thorough)
-        finding, score, settings = found.finding, self._as_score(found.finding, method), model.manifest.passages
+        whole, method = self._model.excerpt(_strings([text])[0], self._raw), self._method
+        if is_read := is_ready(self._model, model := self._model.part(whole.language, method), method):
+            found = evidence.gather(model, whole, method, self._thorough)
+        else:
+            found = evidence.Evidence(model.unread(whole, method, self._thorough, VERDICT_FPR, "no_encoder"), [], [])
+        finding, score = found.finding, self._as_score(found.finding, method)
+        head, settings = (
+            model.manifest.heads[method].in_language(whole.language),
+            model.manifest.passages_in(whole.language),
+        )
         contributions = head.contributions(finding.features, finding.words_read) if finding.words_read else {}
         ranks = ranks or any(model.signals[name].shows_ranks for name in head.signals)
         is_measured = finding.may_accuse and not model.manifest.stale_thresholds
@@ -216,14 +235,14 @@ class Detector:
             verdict=score.verdict,
             status=score.status,
             language=score.language,
-            threshold=self._with_prior(finding.threshold.p_machine, method),
+            threshold=self._with_prior(finding.threshold.p_machine, method, model),
             contributions=contributions,
             spans=found.spans,
-            tokens=evidence.tokens(whole, model.reader) if ranks else [],
+            tokens=evidence.tokens(whole, model.reader) if ranks and is_read else [],
             highlights=evidence.highlights(model, method, whole) if finding.words_read else [],
             disguises=whole.prose.disguises,
-            notices=list(self._notices(score, found)),
-            technical_notes=list(self._technical_notes(score, found)),
+            notices=list(self._notices(score, found, model.manifest)),
+            technical_notes=list(self._technical_notes(score, found, model.manifest)),
             words=whole.words,
             baseline=logit(score.p_machine) - sum(contributions.values()),
             passages=found.passages,

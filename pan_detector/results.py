@@ -10,8 +10,8 @@ class Score:
     """`words` counts the words of the text's prose, and the score rests on `words_read` of them.
 
     `verdict` is machine, human or unsure. `language` is an ISO 639 code, or None where that is unclear. `status` is ok,
-    or too_short for a text whose 0.5 only stands in for a score. `warnings` are sentences for the user, and in Python
-    `signals` are the measurements behind the score.
+    or else says why 0.5 only stands in for a score: too_short, unknown_language or no_encoder. `warnings` are sentences
+    for the user, and in Python `signals` are the measurements behind the score.
     """
 
     p_machine: float

@@ -28,7 +28,7 @@ def document(rng):
     options = {"offset": rng.choice([0.5, 2]), "switch": rng.choice([0, 3, 8]), "intercept": rng.choice([0, -3])}
     settings = PassageSettings(signals=[], own_level=0.5, limit=6, slope=0.5, **options)
     before = finding(int(words.sum()), float(expit(rng.normal(1, 4))), level, rng.random() < 0.95)
-    return before, before.with_passages(np.column_stack([words, words, words, scores]), settings, True)
+    return before, before.with_passages(np.column_stack([words, words, words, scores]), settings, True, 256)
 
 
 @cache
@@ -87,5 +87,5 @@ def test_a_text_that_keeps_its_verdict_machine_or_has_neither_that_nor_a_mark_ke
 @pytest.mark.parametrize(("sentences", "verdict"), [(5, "machine"), (25, "unsure")])
 def test_a_sample_of_its_windows_accuses_no_long_text_whose_sentences_read_as_human(sentences, verdict):
     settings = PassageSettings(signals=[], offset=2, own_level=0.5, limit=6, switch=5)
-    found = finding(20 * sentences, 0.99).with_passages(np.tile([0, 0, 20, -3.0], (sentences, 1)), settings, True)
+    found = finding(20 * sentences, 0.99).with_passages(np.tile([0, 0, 20, -3.0], (sentences, 1)), settings, True, 256)
     assert (found.verdict, found.machine_share) == (verdict, verdict == "machine")

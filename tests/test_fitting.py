@@ -31,12 +31,14 @@ from .helpers import CASUAL, LONG, excerpt, synthetic_corpus, synthetic_text
 TEXTS = [LabelledText(**record) for record in synthetic_corpus(30)]
 PRESET = Preset.named("default").model_copy(update={"lengths": [25, 64, 130], "noise": 0})
 PROSE = " ".join(LONG.split())
+SHORT = excerpt(CASUAL)
 ONE_STAGE = [Stage(windows=1, full_windows=1)]
 
 
 def plain_rows(y, words=50, **columns):
     n, y = np.arange(len(y)), np.array(y)
-    defaults = {"texts": n, "excerpts": n, "genre": np.full(len(y), ""), "fold": n // 2 % 5}
+    defaults = {"texts": n, "excerpts": np.full(len(y), SHORT), "genre": np.full(len(y), ""), "fold": n // 2 % 5}
+    defaults["language"] = np.full(len(y), "en")
     return Rows(y=y, words=0 * n + words, **(defaults | {"kind": np.where(y, "machine", "human")} | columns))
 
 
@@ -117,6 +119,16 @@ def test_neither_a_source_nor_a_topic_is_split_between_folds():
     assert by == "source" and len(set(folds)) > 3
     assert len({(text.source, fold) for text, fold in zip(texts[:-1], folds, strict=False)}) == 5
     assert folds[-1] == folds[texts.index(TEXTS[1])]
+
+
+def test_a_mirror_is_left_out_with_its_original():
+    names = ["xsum", "written-digests", "airbnb", "written-listings", *"abcdef"]
+    texts = [
+        LabelledText(f"{name} {i}", "", n % 2, name, f"{name} {i}") for n, name in enumerate(names) for i in range(9)
+    ]
+    for seed in range(5):
+        xsum, digests, airbnb, listings = assign(texts, seed)[0][:36:9]
+        assert xsum == digests != airbnb == listings
 
 
 def test_learned_scores_are_out_of_fold():
@@ -229,7 +241,14 @@ def test_no_threshold_lies_below_one_half():
 def test_the_first_sure_stage_decides():
     bounds = [((-1.5, 1.5), (-1.5, 1.5)), ((-1, 3), (-3, 9)), ((-3, 3), (-5, 1)), (None, None)]
     plans = [[Stage(windows=1, full_windows=1, exit_bounds=pair) for pair in (*own, None)] for own in bounds]
-    assert [deciding_stages(expit([[2, -4, 1]]), stages)[0] for stages in plans] == [0, 1, 2, 2]
+    assert [deciding_stages(expit([[2, -4, 1]]), plain_rows([0]), stages)[0] for stages in plans] == [0, 1, 2, 2]
+
+
+@pytest.mark.parametrize(("leaning", "stage"), [(1, 0), (-1, 1)])
+def test_no_stage_decides_against_a_leaning(leaning, stage):
+    stages = [Stage(windows=1, full_windows=1, exit_bounds=own) for own in ((-1, 1), (-1, 1), None)]
+    rows = plain_rows([0]).with_excerpts([replace(SHORT, leaning=leaning)])
+    assert deciding_stages(expit([[2, -4, 1]]), rows, stages).tolist() == [stage]
 
 
 def test_a_stage_need_be_less_sure_where_the_rest_changes_less():
@@ -255,5 +274,11 @@ def test_a_stage_need_be_less_sure_where_the_rest_changes_less():
     ],
 )
 def test_a_language_is_known_only_where_enough_of_its_texts_are_told_apart(humans, machines, scores, known):
-    rows = plain_rows([0] * humans + [1] * machines).with_excerpts([excerpt(CASUAL)] * (humans + machines))
+    rows = plain_rows([0] * humans + [1] * machines)
     assert known_languages(by_language(np.array(scores)[rows.y], rows)) == known
+
+
+def test_a_language_is_unknown_if_its_threshold_fails_on_other_sources():
+    good = {"auroc": 0.9, "balanced_accuracy": 0.8, "humans": 400, "verdict_fpr": 0.01}
+    found = {"de": good, "nl": good | {"verdict_fpr": 0.05}, "it": good | {"verdict_fpr": 0.05, "humans": 40}}
+    assert known_languages(found | {"other": good}) == ["de", "it"]

@@ -73,7 +73,8 @@ def method(monkeypatch):
             Score(p_machine=float(t or 0.5), status="ok" if t else "too_short", words=99, words_read=9) for t in texts
         ]
 
-    found = [methods.Method("fast", "as written", {}, score, histograms=trained())]
+    histograms = trained()
+    found = [methods.Method("fast", "as written", {}, score, histograms=lambda language: histograms)]
     monkeypatch.setattr(methods, "from_model", lambda *_: found)
     monkeypatch.setattr(methods.Method, "warm_up", lambda self: None)
     return found
@@ -105,7 +106,7 @@ def test_what_cannot_be_judged_is_counted_apart(method, cli, tmp_path):
     assert [r"\x1b[2J", "-", "-", "-", "0", "3"] in lines
     assert "0 texts were judged" in cli("share", write_lines(tmp_path / "b.jsonl", rows[:1]), status=2).err
     assert "--by year: no such key" in cli("share", tmp_path / "a.jsonl", "--by", "year", status=2).err
-    method[0] = replace(method[0], histograms=None)
+    method[0] = replace(method[0], histograms=lambda language: None)
     assert "retrain" in cli("share", tmp_path, status=2).err
 
 
@@ -114,4 +115,4 @@ def test_training_counts_each_left_out_text_once(tiny_model):
     for head in heads.values():
         counted = sum(sum(map(sum, own)) for own in head.histograms.human.values())
         assert counted == sum(t.humans for t in head.thresholds if t.fpr == 0.01 and t.thorough) > 0
-    assert methods.calibrated("fast", tiny_model, methods.Options()).histograms == heads["fast"].histograms
+    assert methods.calibrated("fast", tiny_model, methods.Options()).histograms("en") == heads["fast"].histograms

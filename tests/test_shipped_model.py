@@ -5,11 +5,13 @@ import os
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from pan_detector import Detector
+from pan_detector.corpora.works import written
 from pan_detector.robustness import characters
 from pan_detector.running.methods import METHODS, Options, load_all
 from pan_detector.system.threads import threads
@@ -32,8 +34,10 @@ ODD_TEXTS = {
 
 
 def test_it_is_small_and_quotes_nobody():
-    assert sum(path.stat().st_size for path in MODEL.iterdir()) < 30e6
-    assert {line["text"] for line in read_lines(MODEL / "passages.jsonl")} == {None}
+    assert sum(path.stat().st_size for path in MODEL.rglob("*")) < 50e6
+    assert sum(path.stat().st_size for path in MODEL.glob("student*")) < 8e6
+    for part in MODEL, MODEL / "languages":
+        assert {line["text"] for line in read_lines(part / "passages.jsonl")} == {None}
 
 
 def test_swapped_identical_and_regrouped_texts(detector, cli, tmp_path):
@@ -75,7 +79,7 @@ def test_every_method_answers_odd_texts_raw():
 
 
 def test_the_methods_point_the_right_way():
-    names = "fused", "aida", "exagpt", "binoculars", "fast-detectgpt", "gltr", "tfidf"
+    names = "fused", "instant", "aida", "exagpt", "binoculars", "fast-detectgpt", "gltr", "tfidf"
     for name, method in load_all(names, [], Options()).items():
         p = [score.p_machine for score in method.score(list(EXAMPLES.values()))]  # formal and casual in turn
         assert sum(p[::2]) > sum(p[1::2]), name
@@ -90,15 +94,21 @@ def test_a_disguise_is_reported_and_changes_little(detector, attack):
 
 
 def test_an_unknown_language_gets_an_answer_and_a_warning(detector):
-    german = "Am Wochenende sind wir mit den Kindern an den See gefahren, obwohl es schon ziemlich kalt geworden war."
-    foreign, english = detector.score([german, FORMAL])
-    assert "in German," in foreign.warnings[0]
+    swedish = "I helgen åkte vi till sjön med barnen, trots att det redan hade blivit ganska kallt ute på landet."
+    foreign, english = detector.score([swedish, FORMAL])
+    assert "in Swedish," in foreign.warnings[0]
     assert foreign.p_machine != 0.5
+    assert foreign.verdict == "unsure"
     assert not english.warnings
 
 
-def test_being_in_english_is_no_evidence(detector):
-    assert detector.explain(CASUAL, ranks=False).contributions["language"] == 0
+@pytest.mark.parametrize("method", ["fused", "fast"])
+def test_the_big_languages_are_known(detector, method):
+    """The texts were trained on, so this shows that serving reads them as training did, and no more."""
+    codes = ["de", "es", "fr", "pt", "ru", "zh", "ja", "ko"]
+    scores = replace(detector, _method=method).score([written("written-essays", [code])[0].text for code in codes])
+    assert [(score.language, score.warnings) for score in scores] == [(code, ()) for code in codes]
+    assert min(score.p_machine for score in scores) > 0.5
 
 
 def test_an_easy_text_is_settled_early(detector, tmp_path):
@@ -144,11 +154,11 @@ def test_dress_changes_no_answer(detector, shared):
         assert (score.p_machine > 0.5) == case["id"].startswith("machine"), case["id"]
 
 
-def test_a_language_that_it_does_not_know_never_gets_the_verdict_human(detector, shared):
+def test_human_chinese_is_judged_and_not_accused(detector, shared):
     chinese = [case["text"][:150] for case in read_lines(shared / "cases" / "notices.jsonl") if "chinese" in case["id"]]
     for found in (detector.explain(text, ranks=False) for text in chinese[:3]):
-        assert found.verdict != "human"
-        assert any("language" in notice for notice in found.notices)
+        assert (found.language, found.machine_share, found.disguises) == ("zh", 0, [])
+        assert found.verdict != "machine" and found.verdict_fpr is not None
 
 
 def test_a_machine_passage_is_found_inside_human_text(detector, shared):
@@ -186,4 +196,5 @@ def test_the_wheel_runs_the_demo_away_from_the_checkout_and_the_network(detector
 
 def test_a_long_text_is_not_cleared_by_its_human_middle(detector, shared):
     (case,) = read_lines(shared / "cases" / "two-thirds-machine.jsonl")
-    assert detector.score([case["text"]])[0].p_machine > 0.5
+    for method in "fused", "fast":
+        assert replace(detector, _method=method).score([case["text"]])[0].p_machine > 0.5

@@ -69,7 +69,7 @@ def test_a_shipped_model_gives_its_releases_numbers_and_can_be_adapted(release, 
         found[name] = {text: [score.p_machine, score.words_read] for text, score in zip(ONE_WINDOW, own, strict=True)}
     assert flat(found) == pytest.approx(flat(GOLDEN[release]["shipped"]), abs=TOLERANCE)
     manifest, folder = open_folder(model)
-    assert all(own.auto_tokenizer for own in manifest.pipeline.checkpoints)
+    assert all(own.auto_tokenizer for own in (*manifest.pipeline.lms, manifest.pipeline.encoder) if own)
     if FORMATS[release] == 2:
         probe = Detector.load(model, method="fast")._model.signals["probe"]
         widths = {method: len(manifest.heads[method].fusion.features) for method in ("fused", "fast")}

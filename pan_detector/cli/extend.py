@@ -28,11 +28,15 @@ def extend(
     runtime.prepare()
     from ..model.folder import locate
     from ..networks.hardware import Hardware
-    from ..training import extending
-    from ..training.job import check_destination, replacing_model
+    from ..training import extending, parts
+    from ..training.job import check_destination, copy_model, replacing_model
 
     check_destination(out, input_files(data))
-    with replacing_model(out) as folder:
-        extending.extend(locate(model), texts, Hardware.choose(device), seed, folder)
+    for own, source, place in parts.existing(texts, locate(model), out):
+        if own:
+            with replacing_model(place) as folder:
+                extending.extend(source, own, Hardware.choose(device), seed, folder)
+        else:
+            copy_model(source, place)
     log.info("Wrote the model to %s. Its thresholds are marked stale; `train` sets them again.", out)
     o.finish(problems)

@@ -37,7 +37,7 @@ def share(
     from ..running import methods
 
     loaded = methods.calibrated(method, model, methods.Options(device, precision, ray=ray))
-    if not loaded.histograms:
+    if not loaded.histograms(None):
         remedy = "choose one method, such as fast" if method == CASCADE else "retrain the model with this release"
         raise PanDetectorError(f"share needs left-out scores, and the model has none for {method}; {remedy}")
     log.info("pan-detector: %s", loaded.description)
@@ -63,11 +63,11 @@ def share(
     loaded.warm_up()
     with progress("Scoring", len(drawn)) if drawn else nullcontext(lambda _: None) as advance:
         tallies = tally(drawn or cases, loaded, key, problems, advance)
-    whole = tallies.pop(None).result(loaded.histograms, seed)
+    whole = tallies.pop(None).result(seed)
     said = f"{whole['texts']:,} texts were judged, and {unjudged(whole['unjudged'])}"
     if not whole["texts"]:
         raise PanDetectorError(said)
-    groups = {str(name): tallies[name].result(loaded.histograms, seed) for name in sorted(tallies, key=str)}
+    groups = {str(name): tallies[name].result(seed) for name in sorted(tallies, key=str)}
     if as_json:
         print(json.dumps(whole | ({"by": groups} if key else {})))
     else:

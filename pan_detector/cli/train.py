@@ -1,4 +1,5 @@
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -57,8 +58,8 @@ def train(
     from ..report.training import print_summary
     from ..running.cluster import connect
     from ..running.executor import hardware_of
-    from ..training import adapting
-    from ..training.job import Job, check_destination, run
+    from ..training import adapting, parts
+    from ..training.job import Job, check_destination, copy_model, run
     from ..training.preset import Preset
 
     check_destination(out, [*input_files(data), cache or cache_dir()])
@@ -75,6 +76,18 @@ def train(
         quotes=quotes,
         roberta=roberta,
     )
-    print_summary(adapting.run(locate(start), texts, job, out) if start else run(texts, job, out))
+    if start:
+        found = parts.existing(texts, locate(start), out)
+        enough = [adapting.is_enough([text.label for text in own]) for own, _, _ in found]
+        for (own, source, place), is_enough in zip(found, enough, strict=True):
+            if is_enough or (own and not any(enough)):
+                print_summary(adapting.run(source, own, job, place))
+                continue
+            if own:
+                log.warning("The %d texts in the language of %s are too few to adapt that part", len(own), place)
+            copy_model(source, place)
+    else:
+        for own, chosen, place in parts.plan(texts, job.preset, out):
+            print_summary(run(own, replace(job, preset=chosen), place))
     log.info("Wrote the model to %s", out)
     o.finish(problems)

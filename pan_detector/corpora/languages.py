@@ -46,7 +46,7 @@ class Wording(NamedTuple):
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
-    return yaml.safe_load(Path(__file__).with_name("wording.yml").read_bytes())
+    return yaml.safe_load(Path(__file__).with_name("wording.yml").read_bytes())  # type: ignore[no-any-return]
 
 
 @cache

@@ -45,7 +45,7 @@ def _in_original(whole: Excerpt, marks: Iterable[Mark]) -> Iterator[Mark]:
 
 def gather(model: Model, whole: Excerpt, method: str, thorough: bool) -> Evidence:
     """Take the whole text through the first stage. A method that uses the probe then rests on all of it too."""
-    manifest, settings = model.manifest, model.manifest.passages
+    manifest, settings = model.manifest, model.manifest.passages_in(whole.language)
     exagpt = model.signals["exagpt"] if "exagpt" in manifest.pipeline.signals else None
     scorers = [model.signals[name] for name in settings.signals] if settings and whole.words >= FEWEST_WORDS else []
     used = {name: model.signals[name] for name in manifest.heads[method].signals}
@@ -64,7 +64,7 @@ def gather(model: Model, whole: Excerpt, method: str, thorough: bool) -> Evidenc
     (finding,) = model.judge([whole], method, thorough, known=mean(parts) if first_stage else None)
     marks = []
     if sentences and settings:
-        finding = finding.with_passages(rows := np.vstack(sentences), settings, is_binding)
+        finding = finding.with_passages(rows := np.vstack(sentences), settings, is_binding, manifest.pipeline.max_words)
         for own in finding.passages:
             start, end = int(rows[own.first, 0]), int(rows[own.last - 1, 1])
             marks.append(Passage(start=start, end=end, p_machine=own.p_machine, verdict=own.verdict))

@@ -16,7 +16,6 @@ CLEARLY_HUMAN = 0.2
 # verdict has the third.
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.8
 _LEANING = 0.51
-_READ_IN_FULL = 256  # words; of a longer text, the whole LMs read only a sample
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,7 @@ class Finding:
     features: Features = field(default_factory=dict)
     passages: list[Stretch] = field(default_factory=list)
     knows_no_language: bool = False  # such a model has only its threshold to go by
-
-    @property
-    def status(self) -> str:
-        return "ok" if self.words_read else "too_short"
+    status: str = "too_short"
 
     @property
     def machine_share(self) -> float:
@@ -51,8 +47,8 @@ class Finding:
         is_all_judged = self.is_known_language and self.whole.prose.unjudged_share < MUCH_UNJUDGED
         return "human" if is_all_judged and self.p_machine < CLEARLY_HUMAN and not self.machine_share else "unsure"
 
-    def with_passages(self, sentences: np.ndarray, settings: PassageSettings, is_binding: bool) -> "Finding":
-        """Passages that are `binding` tell one story with the probability.
+    def with_passages(self, sentences: np.ndarray, settings: PassageSettings, is_binding: bool, most: int) -> "Finding":
+        """Passages that are `binding` tell one story with the probability. The whole LMs read at `most` so many words.
 
         They never bring about the verdict machine, so its error rate stays at most the threshold's.
         """
@@ -66,7 +62,7 @@ class Finding:
                 passages = widened if wide >= max(_HALF, usual) else passages
             elif wide:
                 passages = widened
-            elif self.whole.words > _READ_IN_FULL and sentences[:, 2] @ sentences[:, 3] < 0:
+            elif self.whole.words > most and sentences[:, 2] @ sentences[:, 3] < 0:
                 # The verdict comes from a sample of the windows, and the sentences as a whole speak against it.
                 return replace(self, passages=passages, p_machine=self.threshold.p_machine)
             else:  # the evidence is about the text as a whole

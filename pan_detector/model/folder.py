@@ -3,23 +3,24 @@
 import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from safetensors import numpy as safetensors
 
 from ..errors import PanDetectorError, first_line
-from ..files.checksums import checksums
+from ..files.checksums import checksums, sha256
 from ..files.folder import Folder
 from ..files.places import default_model, packaged
 from ..files.writing import write_bytes, write_json
 from ..networks.hardware import Hardware
+from ..networks.loading import Lazy
 from ..networks.reader import Reader
-from ..networks.trace import Depth
 from ..signals import SIGNALS
 from ..signals.signal import Context, Signal
 from ..text.vocabulary import vocabulary
-from .manifest import FINGERPRINTS, FORMAT, NAME, WORDS, Manifest, read_manifest
+from .manifest import FINGERPRINTS, FORMAT, NAME, OTHERS, WORDS, Manifest, read_manifest
 from .model import Model
 
 
@@ -99,21 +100,18 @@ def load(
     cache: Path | None = None,
     choose: Callable[[str, str], Hardware] = Hardware.choose,
 ) -> Model:
-    """All that these methods could lack is checked here. The networks load when they are first needed."""
+    """All that these methods could lack for English is checked here. The networks load when they are first needed."""
     manifest, folder = open_folder(path)
     _check_methods(methods, path, manifest)
     pipeline, names = manifest.pipeline, {name for method in methods for name in manifest.heads[method].signals}
-    if (has_networks := any(SIGNALS[name].has_network for name in names)) and not hardware.is_chosen:
+    if any(SIGNALS[name].has_network for name in names) and not hardware.is_chosen:
         hardware = choose(hardware.name, hardware.precision)
     reader = Reader(pipeline.lms, hardware, cache)
     signals = _Signals(Context(folder, reader, pipeline.spans, pipeline.encoder))
-    depth = max((signals[name].needs for name in sorted(names)), default=Depth.WORDS)
-    if has_networks:
-        from ..networks.hub import fetch
-
-        lms = (lm for lm in pipeline.lms if depth is Depth.STATISTICS or (depth and lm.layers))
-        for checkpoint in filter(None, (pipeline.encoder, *lms)):
-            fetch(checkpoint)
     with _reading(path):
         words, fingerprints = json.loads(folder.read(WORDS)), folder.arrays(FINGERPRINTS)["fingerprints"]
-        return Model(manifest, folder, signals, reader, vocabulary(words), fingerprints)
+        model = Model(manifest, folder, signals, reader, vocabulary(words), fingerprints)
+    model.fetch(methods)
+    if (others := path / OTHERS / NAME).is_file():
+        return replace(model, others=Lazy(load, others.parent, (), hardware, cache), others_checksum=sha256(others))
+    return model

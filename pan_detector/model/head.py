@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
+from pydantic import Field
 
 from ..signals.signal import Features
 from ..system.settings import Settings
@@ -54,12 +55,22 @@ class Fusion(Settings):
         return np.bincount([*range(len(x)), *(i for i, _, _ in self.hinges)], moved * (weights[:-1] @ shares))
 
 
-class Head(Settings):
-    stages: list[Stage]
-    fusion: Fusion
+class Local(Settings):
     calibration: Calibration
     thresholds: list[Threshold]
+
+
+class Head(Local):
+    """A language that is not in `by_language` gets the head's own calibration and thresholds."""
+
+    stages: list[Stage]
+    fusion: Fusion
     histograms: Histograms | None = None
+    has_scout: bool = False
+    by_language: dict[str, Local] = Field(default_factory=dict)
+
+    def in_language(self, code: str | None) -> "Head":
+        return self.model_copy(update=dict(self.by_language[code])) if code in self.by_language else self
 
     @property
     def signals(self) -> list[str]:

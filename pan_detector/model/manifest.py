@@ -14,6 +14,7 @@ from .pipeline import Pipeline
 
 FORMAT = 3
 NAME = "manifest.json"
+OTHERS = "languages"  # a subfolder, with a model of its own for texts that are not in English
 FINGERPRINTS = "fingerprints.safetensors"  # of the training texts
 WORDS = "words.json"  # a tokenizer's vocabulary, for undoing swaps and hyphens
 ANCHORS = "anchors.safetensors"  # inputs whose scores adapting tries to keep, as NAME/GENERATION
@@ -27,8 +28,12 @@ class Manifest(Settings):
     languages: list[str]
     training: dict[str, Any]
     passages: PassageSettings | None = None
+    passages_by_language: dict[str, PassageSettings] = Field(default_factory=dict)
     stale_thresholds: bool = False  # the datastore has grown since they were set
     files: dict[str, str] = Field(default_factory=dict)  # SHA-256 by name
+
+    def passages_in(self, language: str | None) -> PassageSettings | None:
+        return self.passages_by_language.get(language or "", self.passages)
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from ..exagpt.settings import SpanSettings
-from ..networks.spec import Checkpoint, Encoder, LanguageModel
+from ..networks.spec import Encoder, LanguageModel
 from ..system.settings import Settings
 from .stage import Stage
 
@@ -29,10 +29,6 @@ class Pipeline(Settings):
             if lm.base is not None and lm.base not in bases:
                 raise ValueError(f"the base of {lm.name} must be another of the LMs, without a base of its own")
         return self
-
-    @property
-    def checkpoints(self) -> list[Checkpoint]:
-        return [*self.lms, *filter(None, [self.encoder])]
 
     @property
     def window(self) -> int:

@@ -32,11 +32,16 @@ class Stage(Settings):
             yield whole.part(windows, windows)
 
 
-def read_in_stages(stages: Sequence[Stage], count: int, read: Callable[[int, np.ndarray], np.ndarray]) -> np.ndarray:
-    """For each text, the stage that decides it. `read` gives a stage's log-odds for the texts that are still open."""
-    deciding, texts = np.zeros(count, int), np.arange(count)
+def read_in_stages(
+    stages: Sequence[Stage], leanings: np.ndarray, read: Callable[[int, np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """For each text, the stage that decides it. `read` gives a stage's log-odds for the texts that are still open.
+
+    No text ends early on the other side from its leaning.
+    """
+    deciding, texts = np.zeros(len(leanings), int), np.arange(len(leanings))
     for number, stage in enumerate(stages):
         deciding[texts], z = number, read(number, texts)
         low, high = stage.exit_bounds or (-np.inf, np.inf)
-        texts = texts[(low < z) & (z < high)]
+        texts = texts[((low < z) & (z < high)) | (z * leanings[texts] < 0)]
     return deciding

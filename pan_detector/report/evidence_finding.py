@@ -12,6 +12,7 @@ KINDS = {
     "unjudged": "Judged only in part",
     "unsure": "Unsure",
     "short": "Too short to judge",
+    "language": "Not judged in this language",
     "human": "Reads as human-written",
 }
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -33,6 +34,7 @@ _ADVICE = {
     ),
     "unsure": _NOT_AGAINST,
     "short": _NOT_AGAINST,
+    "language": "This result neither clears the author nor counts against them.",
     "human": (
         "Nothing here calls for action. It is not proof of a human author, though: machine text that was edited or "
         "reworded often passes as human."
@@ -55,6 +57,8 @@ def kind_of(verdict: str, status: str, machine_share: float, unjudged_share: flo
     """The verdict, and for `unsure` its reason."""
     if verdict != "unsure":
         return verdict
+    if status not in ("ok", "too_short"):
+        return "language"
     if machine_share:
         return "passages"
     if unjudged_share >= MUCH_UNJUDGED:
@@ -87,6 +91,7 @@ def _headline(e: Explanation, kind: str) -> str:
         "unjudged": f"{percent(e.unjudged_share)} of this text was not judged, so it is unclear who wrote it.",
         "unsure": "It is unclear whether a person or a machine wrote this text.",
         "short": "This text is too short to judge.",
+        "language": "This text was not judged, because of its language.",
         "human": f"This text reads as human-written{f', with {doubted} in doubt' * bool(doubted)}.",
     }[kind]
 
@@ -117,7 +122,7 @@ def _reliability(e: Explanation, kind: str) -> str:
 
 
 def wording(e: Explanation) -> Wording:
-    kind, is_scored = kind_of(e.verdict, e.status, e.machine_share, e.unjudged_share), e.status != "too_short"
+    kind, is_scored = kind_of(e.verdict, e.status, e.machine_share, e.unjudged_share), e.status == "ok"
     figures = {
         **({"Marked as machine-written": percent(e.machine_share)} if e.passages else {}),
         "Verdict on the whole": e.verdict,

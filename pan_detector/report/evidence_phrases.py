@@ -63,7 +63,7 @@ def phrases(e: Explanation) -> Phrases:
     spans = [s for s in in_whole_words(e.text, e.spans) if s.neighbours and count_words(e.text[s.start : s.end]) > 1]
     marked = [passage for passage in e.passages if passage.verdict == "machine"]
     inside = {span.start for _, _, (span, passage) in pieces(e.text, spans, marked) if span and (passage or not marked)}
-    leans = {i: _lean(span) for i, span in enumerate(spans) if span.start in inside and e.status != "too_short"}
+    leans = {i: _lean(span) for i, span in enumerate(spans) if span.start in inside and e.status == "ok"}
     side = 1 if marked else {"machine": 1, "human": -1}.get(e.verdict, 0)
     weights = {
         i: abs(lean) * spans[i].r * (spans[i].end - spans[i].start)

@@ -5,7 +5,7 @@ import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from ..model.histograms import Histograms
 from ..model.mixture import estimate
 from ..pan.cases import Case
 from ..pan.rows import Rows
+from ..results import Score
 from ..system.progress import chunked, progress
 from .filtering import UNJUDGED, status_of
 from .methods import Method
@@ -49,14 +50,23 @@ def sample_of(cases: Iterable[Case], size: int, seed: int) -> list[Case]:
 
 @dataclass
 class Tally:
-    """Of the judged texts by length and score, and of all by status."""
+    """Of all the texts by status, and of the judged ones by length and score, for each part of the model."""
 
-    counts: Any = 0
+    parts: dict[int, tuple[Histograms, np.ndarray]] = field(default_factory=dict)
     statuses: Counter[str] = field(default_factory=Counter)
 
-    def result(self, histograms: Histograms, seed: int) -> dict[str, Any]:
-        texts = self.statuses["ok"]
-        found = asdict(estimate(self.counts, histograms, seed)) if texts else dict.fromkeys(["share", "low", "high"])
+    def add(self, score: Score, histograms: Histograms) -> None:
+        counts = histograms.count(np.array([score.p_machine]), np.array([score.words]))
+        self.parts[id(histograms)] = histograms, counts + self.parts.get(id(histograms), (None, 0))[1]
+
+    def result(self, seed: int) -> dict[str, Any]:
+        """The parts' estimates weigh as their texts."""
+        texts, found = self.statuses["ok"], dict.fromkeys(["share", "low", "high"])
+        if texts:
+            totals = [
+                counts.sum() * np.array(astuple(estimate(counts, own, seed))) for own, counts in self.parts.values()
+            ]
+            found = dict(zip(found, (np.sum(totals, 0) / texts).round(4).tolist(), strict=True))
         return found | {"texts": texts, "unjudged": {status: self.statuses[status] for status in UNJUDGED}}
 
 
@@ -68,21 +78,21 @@ def tally(
     cases: Iterable[Case], method: Method, by: str | None, problems: Problems, advance: Callable[[int], None]
 ) -> dict[str | None, Tally]:
     """For all the cases under None, and for each value of the key `by`."""
-    assert method.histograms
     found: dict[str | None, Tally] = defaultdict(Tally, {None: Tally()})
     for chunk in chunked(cases, method.chunk):
         scores = iter(score_each(method, [text for case in chunk for text in case.texts]))
         for case in chunk:
             score = next(scores) if case.texts else None
-            status, counts = "missing", np.array(0)
+            status, histograms = "missing", None
             if isinstance(score, str):
                 problems.add(case.place, score)
                 status = "failed"
             elif score and (status := status_of(score)) == "ok":
-                counts = method.histograms.count(np.array([score.p_machine]), np.array([score.words]))
+                histograms = method.histograms(score.language)
             for group in {None, by and _group(case, by)}:
                 found[group].statuses[status] += 1
-                found[group].counts = found[group].counts + counts
+                if histograms and isinstance(score, Score):
+                    found[group].add(score, histograms)
         if len(found) > _MOST_GROUPS + 1:
             raise PanDetectorError(f"--by {by}: more than {_MOST_GROUPS} values; choose a key that has fewer")
         advance(len(chunk))

@@ -24,6 +24,7 @@ KEPT, DROPPED, ANSWERS = "kept", "dropped", "answers"
 UNJUDGED = {
     "too_short": "too short",
     "unknown_language": "in a language that the model does not know",
+    "no_encoder": "in a language whose networks could not be fetched",
     "missing": "unusable",
     "failed": "failed in scoring",
 }

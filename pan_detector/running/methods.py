@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..detector import Detector, check_fpr, check_prior, heads_for, signature
+from ..detector import CASCADE, Detector, check_fpr, check_prior, heads_for, signature
 from ..errors import PanDetectorError, first_line
 from ..networks.hardware import Hardware
+from ..networks.loading import Lazy
 from ..results import Score
 from ..signals import SIGNALS
 from ..system import runtime
@@ -22,6 +24,7 @@ from ..text.words import count_words, without_surrogates
 from .cluster import connect
 from .executor import hardware_of
 from .imports import code_digest
+from .processes import Processes
 
 if TYPE_CHECKING:
     import numpy as np
@@ -49,7 +52,7 @@ class Options:
 class Method:
     """`signature` holds all that the scores depend on. `fingerprints` are those of the training texts.
 
-    `chunk` is a good number of texts to score at once.
+    `chunk` is a good number of texts to score at once. `histograms` gives those for a language.
     """
 
     name: str
@@ -58,7 +61,7 @@ class Method:
     score: Callable[[Sequence[str]], list[Score]]
     fingerprints: np.ndarray | None = None
     chunk: int = 32
-    histograms: Histograms | None = None
+    histograms: Callable[[str | None], Histograms | None] = lambda _: None
 
     @property
     def is_foreign(self) -> bool:
@@ -141,10 +144,24 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
     heads = [head for name in names for head in heads_for(name, place)]
     opened = folder.load(place, heads, asked, options.cache, partial(hardware_of, executor))
     check_fpr(options.fpr, opened, heads)
+    if options.ray and opened.others:  # the workers cannot open its folder
+        others = opened.others()
+        signals = {
+            own: others.signals[own]
+            for head in {*heads} & {*others.manifest.heads}
+            for own in others.manifest.heads[head].signals
+        }
+        opened = replace(opened, others=Lazy(copy, replace(others, signals=signals)))
+    elif not options.ray and heads == ["instant"]:
+        executor = Processes()
     detector = Detector(opened, heads[-1], options.raw, options.thorough, options.machine_prior)
     work = executor.spread(partial(detector._scores, methods=names, fpr=options.fpr))
     score = lru_cache(1)(work)  # the methods ask for a chunk in turn
-    workers = f"{executor.workers} Ray workers" if options.ray else f"{threads()} threads"
+    workers = (
+        f"{executor.workers} Ray workers"
+        if options.ray
+        else f"{threads()} {'processes' if executor.workers > 1 else 'threads'}"
+    )
 
     def method(name: str) -> Method:
         return Method(
@@ -154,7 +171,7 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
             lambda texts: [scores[name] for scores in score(tuple(texts))],
             opened.fingerprints,
             max(map(opened.chunk, heads_for(name, place))) * executor.workers,
-            head.histograms if (head := opened.manifest.heads.get(name)) else None,
+            lambda code: None if name == CASCADE else opened.part(code, name).manifest.heads[name].histograms,
         )
 
     return [method(name) for name in names]

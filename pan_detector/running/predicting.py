@@ -149,7 +149,10 @@ def _remembered(score: Score, text: str, job: Job) -> Score | str:
 def _answered(
     cases: Iterable[Case], dataset: Dataset, job: Job, problems: Problems
 ) -> Iterator[list[tuple[dict[str, Any], str | None]]]:
-    """Chunk by chunk, each case's answer, and the cause if that only stands in for a score."""
+    """Chunk by chunk, each case's answer, and the cause if that only stands in for a score.
+
+    An empty cause is no fault of the case, but the next run tries it again too.
+    """
     known: OrderedDict[str, Score | str] = OrderedDict()  # by the text's hash: its score, or why there is none
     remarks: Counter[str] = Counter()
     for chunk, new in _chunks(((case, _texts(case, dataset, job)) for case in cases), known, job.method.chunk):
@@ -167,6 +170,8 @@ def _answered(
             results = [_MISSING if text is None else known[digest(text)] for text in texts]
             if cause := next((result for result in results if isinstance(result, str)), None):
                 problems.add(case.place, cause)
+            elif any(isinstance(own, Score) and own.status == "no_encoder" for own in results):
+                cause = ""
             answers.append((job.answer(case, [_FAILED if isinstance(own, str) else own for own in results]), cause))
         yield answers
     for remark, count in (+remarks).items():
@@ -189,12 +194,14 @@ def predict(dataset: Dataset, job: Job, answers: Path, problems: Problems, stale
             log.info("Scoring again the %d cases that failed", len(failed))
             cases = (case for index, case in enumerate(dataset) if index in failed)
             again = [result for chunk in _answered(cases, dataset, job, problems) for result in chunk]
-            journal.amend({i: answer for i, (answer, cause) in zip(sorted(failed), again, strict=True) if not cause})
+            journal.amend(
+                {i: answer for i, (answer, cause) in zip(sorted(failed), again, strict=True) if cause is None}
+            )
             causes += [cause for _, cause in again if cause]
         if done < len(dataset):
             with progress("Answering", len(dataset), done) as advance:
                 for chunk in _answered(islice(dataset, done, None), dataset, job, problems):
-                    journal.note_failures([index for index, (_, cause) in enumerate(chunk, done) if cause])
+                    journal.note_failures([index for index, (_, cause) in enumerate(chunk, done) if cause is not None])
                     journal.append(answer for answer, _ in chunk)
                     causes += [cause for _, cause in chunk if cause]
                     done += len(chunk)

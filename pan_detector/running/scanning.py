@@ -63,7 +63,7 @@ def _row(
     note, page_file, text_file = folder / _DONE / name, f"{PAGES}/{name}.html", f"{TEXTS}/{name}.txt"
     files = [folder / page_file] if inputs.dataset else [folder / page_file, folder / text_file]
     state = run | {"text": digest(json.dumps(case.texts)), "file": case.sha256}
-    if (row := recall(note, state, "row")) and all(file.is_file() for file in files):
+    if (row := recall(note, state, "row")) and row["status"] != "no_encoder" and all(file.is_file() for file in files):
         had = recall(note, state, "lacks_words_with")
         if had is None or set(at_hand) <= set(had):
             return row, True

@@ -53,6 +53,7 @@ SIGNALS = {
     "instruct-gain": _own("instruct_gain", "InstructGain"),
     "probe": _own("probe", "Probe", learns=True),
     "ngrams": _own("ngrams", "Ngrams", learns=True),
+    "instant": _own("student", "Student", learns=True, is_method=True, has_network=False),
     "aida": _own("aida", "Aida", learns=True, is_method=True),
     "exagpt": _own("exagpt", "ExaGpt", learns=True, is_method=True),
     "binoculars": _own("statistics", "Binoculars", is_method=True),

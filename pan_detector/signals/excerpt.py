@@ -27,6 +27,7 @@ class Excerpt:
     windows: Sequence[Window]
     full_windows: Sequence[Window] = ()
     language: str | None = None  # of the whole text, where that is clear
+    leaning: float = 0  # log-odds of machine, from a look at the whole text
 
     @classmethod
     def whole(cls, original: str, prose: Normalised, window_words: int) -> Self:
@@ -58,10 +59,8 @@ class Excerpt:
 
     def statistics(self) -> dict[str, Statistics]:
         """By LM label."""
-        return {
-            lm: Statistics.of([window.traces[lm] for window in self.full_windows])
-            for lm in sorted(self.full_windows[0].traces)
-        }
+        labels = sorted(lm for lm, trace in self.full_windows[0].traces.items() if len(trace.statistics))
+        return {lm: Statistics.of([window.traces[lm] for window in self.full_windows]) for lm in labels}
 
     def base_lms(self) -> list[str]:
         """The labels of the LMs that are not read as another's instruct version."""

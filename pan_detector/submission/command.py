@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from ..errors import PanDetectorError
-from ..model.manifest import NAME, read_manifest
+from ..model.manifest import NAME, OTHERS, read_manifest
 from .config import Submission
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def check_repository(submission: Submission, folder: Path) -> None:
     if held_out := git("ls-files", "--", "holdout/*", "*/holdout/*"):
         raise PanDetectorError(f"{held_out.splitlines()[0]} is held-out data and is in git, so it would be uploaded")
     model = folder / submission.build_args.get("MODEL", "models/default")
-    parts = ["", *["languages/"] * (model / "languages" / NAME).is_file()]
+    parts = ["", *[f"{OTHERS}/"] * (model / OTHERS / NAME).is_file()]
     files = {part + name for part in parts for name in (NAME, *read_manifest(model / part).get("files", ()))}
     if any(_QUOTE.encode() in path.read_bytes() for path in model.rglob(_PASSAGES)):
         log.warning("%s quotes its training texts and must stay out of git, so --compile-from-code will fail", model)

@@ -15,7 +15,9 @@ import numpy as np
 
 from ..errors import PanDetectorError
 from ..model import folder as model_folder
+from ..model.calibration import Threshold
 from ..model.finding import VERDICT_FPR, Finding
+from ..model.head import Head, Local
 from ..model.histograms import Histograms
 from ..model.manifest import ANCHORS
 from ..model.model import Model
@@ -97,7 +99,9 @@ def _with_new_fusion(models: ByFold, method: str, texts: Rows, kept: anchors.Anc
     head = models[None].manifest.heads[method]
     found, fusion, corrected = _judged(models, texts, method, job), head.fusion, {}
     x, words = np.array([fusion.row(own.features) for own in found]), np.array([own.words_read for own in found])
-    z, slope = head.calibration(fusion(x, words), words), head.calibration.line(words)[0]
+    lines = (head.in_language(own.whole.language).calibration.line(own.words_read) for own in found)
+    slope, intercept = np.array(list(lines)).T
+    z = slope * fusion(x, words) + intercept
     fit = _correction(x, z, slope, texts, kept[method], _FUSION_PENALTY)
     for fold, used in _masks(texts).items():
         weights, bias = fit(used)
@@ -119,10 +123,23 @@ def _corrected(old: ByFold, methods: Sequence[str], texts: Rows, kept: anchors.A
     return new
 
 
+def _thresholds(head: Head, p: np.ndarray, thorough: np.ndarray, humans: Rows) -> dict[str | None, list[Threshold]]:
+    """By language, where the head tells languages apart."""
+    found = {}
+    for code in np.unique(humans.language).tolist() if head.by_language else [None]:
+        own, old = (humans.language == code) | (code is None), head.in_language(code)
+        found[code] = thresholds(p[own], humans[own], False, old) + thresholds(thorough[own], humans[own], True, old)
+    return found
+
+
+def is_enough(labels: Sequence[int]) -> bool:
+    return min(labels.count(label) for label in (HUMAN, *set(labels))) >= 5
+
+
 def _rows(labelled: Sequence[LabelledText], model: Model, job: Job) -> Rows:
     drawn = in_turns(labelled, job.preset.kind_of, {}, job.seed)[: job.max_texts]
     texts = Rows.of(drawn, lambda text: model.excerpt(text.text))
-    if np.bincount(texts.y, minlength=2)[[HUMAN, *set(texts.y)]].min() < 5:
+    if not is_enough(texts.y.tolist()):
         raise PanDetectorError("too few texts: --from needs at least 5 human texts, and no machine texts or at least 5")
     for rate in RATES:
         needed, humans = humans_needed(rate), int((texts.y == HUMAN).sum())
@@ -160,12 +177,21 @@ def run(source: Path, labelled: Sequence[LabelledText], job: Job, out: Path) -> 
         new = models[None]
         for method in methods:
             head, thorough = manifest.heads[method], _p(_judged(models, humans, method, job, thorough=True))
-            levels = thresholds(p[method], texts, False, head)
-            new = _with_head(new, method, thresholds=levels + thresholds(thorough, humans, True, head))
+            levels = _thresholds(head, p[method][texts.y == HUMAN], thorough, humans)
+            local = {
+                code: Local(calibration=head.in_language(code).calibration, thresholds=own)
+                for code, own in levels.items()
+                if code
+            }
+            new = _with_head(
+                new, method, thresholds=levels.get(None, head.thresholds), by_language=head.by_language | local
+            )
             if report.get("kept"):  # the scores have changed
                 new = _with_head(new, method, histograms=Histograms.of(p[method], texts.words, texts.y, texts.genre))
             accused = np.array([found.verdict == "machine" for found in before[method]])[texts.y == HUMAN]
-            after = np.mean([t.fpr_reached for t in levels if t.fpr == VERDICT_FPR])
+            after = np.mean(
+                [t.fpr_reached for own in levels.values() for t in own if (t.fpr, t.thorough) == (VERDICT_FPR, False)]
+            )
             report["flagged"][method] = {"before": accused.mean(), "after": after}
         counts = {"human": len(humans), "machine": len(texts) - len(humans)}
         changes = {
@@ -173,6 +199,9 @@ def run(source: Path, labelled: Sequence[LabelledText], job: Job, out: Path) -> 
             "training": {**manifest.training, "adapted_to": [*manifest.training.get("adapted_to", ()), counts]},
             "stale_thresholds": False,
             "passages": manifest.passages and manifest.passages.model_copy(update={"fpr": {}}),  # not measured again
+            "passages_by_language": {
+                k: own.model_copy(update={"fpr": {}}) for k, own in manifest.passages_by_language.items()
+            },
         }
         known = np.union1d(model.fingerprints, fingerprints(whole.text for whole in texts.excerpts))
         model_folder.seal(folder, new.manifest.model_copy(update=changes), known)

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..model.finding import VERDICT_FPR
 from ..pan.combine import rule
 from ..pan.measures import pan_mean, roc_auc
 from ..text.labelled import HUMAN, MACHINE
-from .rows import Rows
+from .rows import OTHER, Rows
+from .thresholds import humans_needed
 
 _PAIRS_PER_TEXT = 10
-_FEWEST_IN_A_LANGUAGE = 30  # of each class
-_KNOWN = {"auroc": 0.85, "balanced_accuracy": 0.75}
+_KNOWN = {"auroc": 0.75, "balanced_accuracy": 0.7}
 
 Figures = dict[str, float | None]
 
@@ -44,15 +45,15 @@ def figures(p: np.ndarray, rows: Rows) -> Figures:
 
 
 def by_language(p: np.ndarray, rows: Rows) -> dict[str, Figures]:
-    codes = np.array([excerpt.language or "" for excerpt in rows.excerpts])
-    return {code: figures(p[codes == code], rows[codes == code]) for code in sorted(set(codes.tolist()) - {""})}
+    return {code: figures(p[own], rows[own]) for code, own in rows.languages().items()}
 
 
 def known_languages(found: Mapping[str, Figures]) -> list[str]:
-    """Those in which enough left-out single texts are told apart well."""
+    """Those in which left-out single texts are told apart well, and the threshold holds from source to source."""
     return [
         code
         for code, own in found.items()
-        if _FEWEST_IN_A_LANGUAGE <= (own["humans"] or 0) <= (own["rows"] or 0) - _FEWEST_IN_A_LANGUAGE
+        if code != OTHER
         and all((own[key] or 0) >= least for key, least in _KNOWN.items())
+        and ((own["humans"] or 0) < humans_needed(VERDICT_FPR) or (own.get("verdict_fpr") or 0) <= 3 * VERDICT_FPR)
     ]

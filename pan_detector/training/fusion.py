@@ -48,6 +48,12 @@ def calibrate(raw: np.ndarray, rows: Rows, recipe: Recipe) -> Calibration:
     return Calibration(words=knots.tolist(), slopes=slopes.tolist(), intercepts=intercepts.tolist(), prior=recipe.prior)
 
 
+def special_kinds(rows: Rows, kinds: Mapping[str, Kind]) -> dict[str, Kind]:
+    """Those with limits, unless they are most of the machine texts, and so what the model is for."""
+    special = {name: kind for name, kind in kinds.items() if kind.signals or not kind.calibrated}
+    return special if np.isin(rows.kind[rows.y == MACHINE], list(special)).mean() < 0.5 else {}
+
+
 def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calibration]:
     weight, least = rows.weights(), [*map(recipe.least_weights.get, recipe.features), None]
     is_switch = np.append(np.isin(x, (0, 1)).all(0), False)  # it needs large weights, to turn kinds on and off
@@ -59,9 +65,7 @@ def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calib
     by_length = np.full(len(scales), recipe.by_kind and len(rows) >= _FEWEST_ROWS_BY_LENGTH)
     penalty = np.maximum(_PENALTY * ~is_switch, 1 / len(rows))
     kinds, classes = (rows if recipe.by_kind else replace(rows, kind=np.full(len(rows), "machine"))).classes()
-    special = {name: kind for name, kind in recipe.kinds.items() if kind.signals or not kind.calibrated}
-    if np.isin(rows.kind[rows.y == MACHINE], list(special)).mean() >= 0.5:  # then they are what the model is for
-        special = {}
+    special = special_kinds(rows, recipe.kinds)
     limits = [special.get(kind, Kind()).signals for kind in kinds]
     unused = [[bool(own and signal_of(name) not in own) for own in limits] for name in recipe.features]
     is_unused = np.array([*unused, [False] * len(kinds)])
@@ -87,6 +91,13 @@ def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calib
     )
     kept = ~np.isin(rows.kind, [name for name, kind in special.items() if not kind.calibrated])
     return fusion, calibrate(fusion(x, rows.words)[kept], rows[kept], recipe)
+
+
+def recalibrated(calibration: Calibration, z: np.ndarray, rows: Rows) -> tuple[Calibration, np.ndarray]:
+    """For these rows alone, from the left-out log-odds `z` that it gives them; and their new log-odds."""
+    line = calibrate(z, rows, Recipe([], by_length=False, prior=calibration.prior))
+    slopes, intercepts = line.slopes[0] * np.array(calibration.slopes), line(np.array(calibration.intercepts), 1)
+    return calibration.model_copy(update={"slopes": slopes.tolist(), "intercepts": intercepts.tolist()}), line(z, 1)
 
 
 def left_out_log_odds(x: np.ndarray, rows: Rows, recipe: Recipe) -> np.ndarray:

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..model.calibration import probability
+from ..model.calibration import Threshold, probability
 from ..model.features import measure, signal_of
-from ..model.head import Head
+from ..model.head import Head, Local
 from ..model.histograms import Histograms
+from ..model.scout import scout
 from ..model.stage import Stage
 from ..networks.reader import Reader
 from ..networks.trace import Depth
@@ -18,17 +19,20 @@ from ..running.executor import Executor, Work
 from ..signals import SIGNALS
 from ..signals.excerpt import Excerpt
 from ..signals.signal import Features
+from ..signals.student import Student
 from ..system.progress import chunked, progress
 from ..text.labelled import HUMAN, MACHINE
 from .fitters import Fitted
-from .fusion import Recipe, fit_fusion, left_out_log_odds
+from .fusion import Recipe, fit_fusion, left_out_log_odds, recalibrated
 from .preset import Preset
-from .rows import Rows
+from .rows import OTHER, Rows
 from .stopping import served, with_exits
 from .thresholds import thresholds
 
+_EVERY_WINDOW = 10**9
 _BARELY = 0.01  # the weight that keeps a signal alone pointing its stated way
-_STAGES = {"fused": ((2, 1), (None, 2), (None, None)), "fast": ((1, 0), (2, 0), (None, 0))}  # windows; None is all
+# The windows that each stage reads, and how many of them with the whole LMs. None is all.
+_STAGES = {"fused": ((1, 1), (2, 1), (None, 2), (None, None)), "fast": ((1, 0), (2, 0), (None, 0))}
 _MOST_LOST = {"fused": 0.007, "fast": 0.01}  # of the accuracy on long left-out texts, by stopping early
 
 
@@ -49,7 +53,7 @@ class FittedHead:
 
     @property
     def p(self) -> np.ndarray:
-        return served(self.by_stage[:, -len(self.head.stages) :], self.head.stages)
+        return served(self.by_stage[:, -len(self.head.stages) :], self.texts, self.head.stages)
 
 
 def out_of_fold(rows: Rows, title: str, work: Callable[[int], Work[Excerpt, Any]], executor: Executor) -> list[Any]:
@@ -72,6 +76,8 @@ def features(rows: Rows, fitted: Mapping[str, Fitted], reader: Reader, executor:
 
 
 def _stages(method: str, preset: Preset) -> list[Stage]:
+    if method == "instant":
+        return [Stage(windows=_EVERY_WINDOW, full_windows=0)]
     most = preset.last_stage.windows
     counts = (tuple(most if n is None else min(n, most) for n in own) for own in _STAGES.get(method, [(None, None)]))
     return [Stage(windows=windows, full_windows=full) for windows, full in dict.fromkeys(counts)]
@@ -84,7 +90,13 @@ def directions(names: Sequence[str], fitted: Mapping[str, Fitted]) -> dict[str, 
 
 
 def _fit(
-    method: str, texts: Rows, fitted: Mapping[str, Fitted], preset: Preset, reader: Reader, executor: Executor
+    method: str,
+    texts: Rows,
+    fitted: Mapping[str, Fitted],
+    preset: Preset,
+    reader: Reader,
+    executor: Executor,
+    has_scout: bool = False,
 ) -> FittedHead:
     rows, table = texts.by_stage(stages := _stages(method, preset))
     found = features(rows, fitted, reader, executor)
@@ -95,13 +107,30 @@ def _fit(
     if method in _STAGES:
         recipe = Recipe(list(signs), bounds, True, prior=1 / (1 + preset.human_odds), kinds=preset.kinds)
     x, long = np.array([[row[name] for name in signs] for row in found]), table[:, 0] != table[:, -1]
-    p = probability(left_out_log_odds(x, rows, recipe))[table]
+    (fusion, calibration), z, calibrations = fit_fusion(x, rows, recipe), left_out_log_odds(x, rows, recipe), {}
+    for code in languages if len(languages := texts.languages()) > 1 else ():
+        own = rows.language == code
+        calibrations[code], z[own] = recalibrated(calibration, z[own], rows[own])
+    p = probability(z)[table]
     stages = with_exits(stages, p[long], texts[long], _MOST_LOST.get(method, 0))
-    as_served = served(p[:, -len(stages) :], stages)
-    levels = thresholds(p[:, -1], texts, True) + (thresholds(as_served, texts, False) if stages[1:] else [])
-    fusion, calibration = fit_fusion(x, rows, recipe)
-    histograms = Histograms.of(as_served, texts.words, texts.y, texts.genre)
-    head = Head(stages=stages, fusion=fusion, calibration=calibration, thresholds=levels, histograms=histograms)
+    as_served = served(p[:, -len(stages) :], texts, stages)
+
+    def levels(own: np.ndarray, least: Head | None = None) -> list[Threshold]:
+        readings = {True: p[:, -1], False: as_served} if stages[1:] else {True: p[:, -1]}
+        return [t for thorough, q in readings.items() for t in thresholds(q[own], texts[own], thorough, least, False)]
+
+    head = Head(
+        stages=stages,
+        fusion=fusion,
+        calibration=calibrations.pop(OTHER, calibration),
+        thresholds=levels(np.arange(len(texts))),
+        histograms=Histograms.of(as_served, texts.words, texts.y, texts.genre),
+        has_scout=has_scout,
+    )
+    local = {
+        code: Local(calibration=own, thresholds=levels(languages[code], head)) for code, own in calibrations.items()
+    }
+    head = head.model_copy(update={"by_language": local})
     return FittedHead(head, recipe, rows, x, table, p)
 
 
@@ -117,10 +146,14 @@ def fit_heads(
 ) -> dict[str, FittedHead]:
     """`fused` takes all the preset's signals, and `fast` those of its `fast` list. The rest are signals alone."""
     fit = partial(_fit, preset=preset, reader=reader, executor=executor)
-    heads = {"fused": fit("fused", texts, {name: fitted[name] for name in preset.signals})}
+    scouted, student = texts, fitted.get("instant")
+    if student:
+        work = {fold: partial(scout, student=own) for fold, own in student.by_fold.items() if isinstance(own, Student)}
+        scouted = texts.with_excerpts(out_of_fold(texts, "Scouting", work.__getitem__, Executor()))
+    heads = {"fused": fit("fused", scouted, {name: fitted[name] for name in preset.signals}, has_scout=bool(student))}
     quick = {name: own for name, own in fitted.items() if name in preset.fast and own.signal.needs < Depth.STATISTICS}
     if quick:
-        heads["fast"] = fit("fast", texts, quick)
+        heads["fast"] = fit("fast", scouted, quick, has_scout=bool(student))
     for name, own in fitted.items():
         if SIGNALS[name].is_method:
             judged = _subset(texts[np.isin(texts.fold, list(own.by_fold))], SIGNALS[name].most_rows)

@@ -3,6 +3,7 @@
 import fnmatch
 import json
 import logging
+import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from ..files.folder import Folder
 from ..files.writing import prepare_outputs, replacing_folder, write_bytes, write_json
 from ..model import folder as model_folder
 from ..model.manifest import NAME, WORDS, Manifest, read_manifest
+from ..model.passages import PassageSettings
 from ..networks.hardware import Hardware
 from ..networks.hub import pin
 from ..networks.reader import Reader
@@ -41,9 +43,10 @@ from .extraction import extract
 from .figures import known_languages
 from .fitters import Setup, fit_signals
 from .folds import assign, hold_out
+from .fusion import special_kinds
 from .heads import fit_heads
 from .preset import Preset
-from .rows import Rows
+from .rows import OTHER, Rows
 from .sample import crop, in_turns
 from .summary import summarise
 
@@ -84,6 +87,13 @@ def replacing_model(out: Path) -> Iterator[Path]:
         yield folder
 
 
+def copy_model(source: Path, out: Path) -> None:
+    if source.resolve() != out.resolve():
+        with replacing_model(out) as folder:
+            Folder(source, read_manifest(source)["files"]).copy_to(folder)
+            shutil.copyfile(source / NAME, folder / NAME)
+
+
 def split(texts: Sequence[LabelledText], job: Job) -> tuple[list[LabelledText], list[LabelledText]]:
     kept, aside = hold_out(texts, job.holdout, job.seed)
     if job.holdout and {text.label for text in aside} != {HUMAN, MACHINE}:
@@ -107,20 +117,34 @@ def _check_kinds(preset: Preset, texts: Sequence[LabelledText]) -> None:
             raise PanDetectorError(f"the preset's pattern {pattern!r} fits no text; is it meant to be {near[0]!r}?")
 
 
-def draw(texts: Sequence[LabelledText], preset: Preset, words: Vocabulary, job: Job) -> tuple[Rows, int, str]:
-    """The crops as scoring would see them; how many, from the first on, are for the fusion; and what folds go by."""
-    shares = {name: kind.share for name, kind in preset.kinds.items()}
-    drawn = in_turns(texts, preset.kind_of, shares, job.seed)[: job.max_texts]
-    for_fusion = set(drawn[: preset.fusion_texts])
+def taught(rows: Rows, preset: Preset) -> np.ndarray:
+    """A mask of the rows that signals learn from. Kinds with their own `signals` would blur what the others share."""
+    limited = [name for name, kind in special_kinds(rows, preset.kinds).items() if kind.signals]
+    return np.asarray((rows.language != OTHER) & ~np.isin(rows.kind, limited))
+
+
+def draw(texts: Sequence[LabelledText], preset: Preset, words: Vocabulary, job: Job) -> tuple[Rows, Rows, int, str]:
+    """The crops as scoring would see them; all the rows that teach, with their whole prose as their texts; how many
+    crops, from the first on, are for the fusion; and what folds go by.
+    """
+    shares, left_out = {name: kind.share for name, kind in preset.kinds.items()}, preset.left_out_languages
+    if 2 * sum(text.language in left_out for text in texts) > len(texts):  # then they are what the model is for
+        left_out = []
+    drawn = in_turns(texts, preset.kind_of, shares, job.seed, left_out)[: job.max_texts]
+    for_fusion, proses = set(drawn[: preset.fusion_texts]), {}
 
     def excerpt(text: LabelledText) -> Excerpt:
-        cropped = crop(text, prose(text.text, words).text, text in for_fusion, preset, job.seed)
+        proses[text] = prose(text.text, words).text
+        cropped = crop(text, proses[text], text in for_fusion, preset, job.seed)
         return Excerpt.whole(cropped, prose(cropped, words), preset.window)
 
     rows = Rows.of(drawn, excerpt)
     folds, by = assign(list(rows.texts), job.seed)
-    rows = replace(rows, kind=np.array(list(map(preset.kind_of, rows.texts))), fold=folds)
-    return rows, len(for_fusion.intersection(rows.texts)), by
+    language = np.where([text.language in left_out for text in rows.texts], OTHER, rows.language)
+    rows = replace(rows, kind=np.array(list(map(preset.kind_of, rows.texts))), fold=folds, language=language)
+    corpus = replace(rows, texts=np.fromiter((replace(text, text=proses[text]) for text in rows.texts), object))
+    count, numbers, teaches = len(for_fusion.intersection(rows.texts)), np.arange(len(rows)), taught(rows, preset)
+    return rows[(numbers < count) | (teaches & (numbers < (preset.lm_texts or len(rows))))], corpus[teaches], count, by
 
 
 def read(wholes: Rows, count: int, preset: Preset, reader: Reader, executor: Executor) -> Rows:
@@ -156,16 +180,16 @@ def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]
     kept, aside = split(labelled, job)
     with replacing_model(out) as folder:
         log.info("Drawing the sample from %d texts", len(kept))
-        wholes, count, folds_by = draw(kept, preset, vocabulary(words), job)
+        wholes, corpus, count, folds_by = draw(kept, preset, vocabulary(words), job)
         rows = read(wholes, count, preset, reader, job.executor)
         context = Context(Folder(folder), reader, preset.spans, preset.encoder)
-        setup = Setup(context, job.seed, job.quotes, pretrained)
-        fit_signals([*preset.signals, *preset.baselines], rows, setup)
+        setup = Setup(context, job.seed, job.quotes, pretrained, corpus)
+        fit_signals([*preset.signals, *preset.baselines], rows[taught(rows, preset)], setup)
         for fitted in setup.fitted.values():
             fitted.signal.save(folder)
         heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, job.executor)
         log.info("Measuring the model, with folds by %s", folds_by)
-        summary, settings = summarise(heads, setup.fitted, folds_by), None
+        summary, settings = summarise(heads, setup.fitted, folds_by), dict[str, PassageSettings]()
         signals = {name: setup.fitted[name].signal for name in preset.signals}
         if scorers := {name: setup.fitted[name] for name, own in signals.items() if isinstance(own, SentenceSignal)}:
             settings, summary["passages"] = passages.fit(rows[np.arange(count)], scorers, job.seed)
@@ -180,7 +204,8 @@ def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]
             heads={name: own.head for name, own in heads.items()},
             languages=known_languages(summary["by_language"]),
             training=_record(wholes, folds_by, job),
-            passages=settings,
+            passages=settings.pop(OTHER, None),
+            passages_by_language=settings,
         )
         model_folder.seal(folder, manifest, fingerprints(whole.original for whole in wholes.excerpts))
         write_bytes(folder / "importance.png", [importance(summary["importance"])])

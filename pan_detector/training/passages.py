@@ -13,7 +13,7 @@ from ..system.progress import progress
 from ..text.labelled import HUMAN, MACHINE
 from .fitters import Fitted
 from .logistic import fit_bounded
-from .rows import Rows
+from .rows import OTHER, Rows
 
 _GRID = {"offset": (0.5, 1, 1.5, 2, 3), "own_level": (0.25, 0.5, 0.75), "limit": (3, 6), "switch": (3, 5, 8)}
 _DOCUMENTS = 400  # of each sort
@@ -66,6 +66,13 @@ class _Splicer:
         own, numbers = np.insert(host, place, inserted, 0), np.arange(len(host) + len(inserted))
         return Spliced(own[:, 0], own[:, 1], (place <= numbers) & (numbers < place + len(inserted)))
 
+    def documents(self) -> tuple[list[Spliced], dict[int, list[Spliced]]] | None:
+        """Mixed ones, and human ones by their length."""
+        if not self.sources(HUMAN, 2 * _HOST_WORDS[1]) or not self.sources(MACHINE, 2 * _INSERTED_WORDS[1]):
+            return None
+        mixed, lengths = [self.mixed() for _ in range(_DOCUMENTS)], (n for n in _LENGTHS if self.sources(HUMAN, 2 * n))
+        return mixed, {words: [self.human(words) for _ in range(_DOCUMENTS)] for words in lengths}
+
 
 def _raised(documents: list[Spliced], settings: PassageSettings) -> np.ndarray:
     """A row for each run that the path takes: its document, log-odds, machine words and words."""
@@ -107,23 +114,35 @@ def _calibrated(settings: PassageSettings, documents: list[Spliced]) -> PassageS
     return settings.model_copy(update={"slope": float(slope), "intercept": float(intercept)})
 
 
-def fit(texts: Rows, judges: Mapping[str, Fitted], seed: int) -> tuple[PassageSettings, dict[str, Any] | None]:
-    """With what was measured. Texts too few to splice get middling settings, and no measurement."""
-    names, splicer = list(judges), _Splicer(texts, judges, seed)
-    if not splicer.sources(HUMAN, 2 * _HOST_WORDS[1]) or not splicer.sources(MACHINE, 2 * _INSERTED_WORDS[1]):
-        return PassageSettings(
-            signals=names, offset=0.5, own_level=0.25, limit=4, switch=3, slope=0.5, intercept=-3
-        ), None
-    mixed = [splicer.mixed() for _ in range(_DOCUMENTS)]
-    lengths = [words for words in _LENGTHS if splicer.sources(HUMAN, 2 * words)]
-    humans = {words: [splicer.human(words) for _ in range(_DOCUMENTS)] for words in lengths}
+def fit(
+    texts: Rows, judges: Mapping[str, Fitted], seed: int
+) -> tuple[dict[str, PassageSettings], dict[str, Any] | None]:
+    """The settings for each of several languages and for any OTHER, with what was measured.
+
+    Texts too few to splice get middling settings, and no measurement.
+    """
+    names, masks = list(judges), {code: own for code, own in texts.languages().items() if code != OTHER}
+    parts = {code: texts[own] for code, own in masks.items()} if len(masks) > 1 else {OTHER: texts}
+    spliced = {code: found for code, own in parts.items() if (found := _Splicer(own, judges, seed).documents())}
+    if not spliced:
+        middling = {"offset": 0.5, "own_level": 0.25, "limit": 4, "switch": 3, "slope": 0.5, "intercept": -3}
+        return {OTHER: PassageSettings(signals=names, **middling)}, None
+    mixed, humans = [], defaultdict[int, list[Spliced]](list)
+    for own_mixed, own_humans in spliced.values():  # one search serves all the languages
+        mixed += own_mixed[:: len(spliced)]
+        for words, documents in own_humans.items():
+            humans[words] += documents[:: len(spliced)]
     tried, grid = [], list(product(*_GRID.values()))
     with progress("Tuning passages", len(grid)) as advance:
         for values in grid:
-            settings = _calibrated(
-                PassageSettings(signals=names, **dict(zip(_GRID, values, strict=True))), [*mixed, *humans[500]]
-            )
-            tried.append(_finished(settings, mixed, humans))
+            settings = PassageSettings(signals=names, **dict(zip(_GRID, values, strict=True)))
+            tried.append(_finished(_calibrated(settings, [*mixed, *humans[500]]), mixed, humans))
             advance(1)
     f1, best = max(tried, key=lambda entry: entry[0])
-    return best, {"word_f1": f1, "human_documents_marked": best.fpr}
+    local = {code: _finished(best, *own) for code, own in spliced.items() if code != OTHER}
+    measured = {
+        "word_f1": f1,
+        "human_documents_marked": best.fpr,
+        "f1_by_language": {k: x for k, (x, _) in local.items()},
+    }
+    return {OTHER: best} | {code: own for code, (_, own) in local.items()}, measured

@@ -28,7 +28,9 @@ class Kind(Settings):
 
     patterns: list[str] = Field(default_factory=list)
     share: PositiveFloat = 1
-    signals: list[str] = Field(default_factory=list)  # the only ones by which the fusion tells them
+    signals: list[str] = Field(
+        default_factory=list
+    )  # the only ones by which the fusion tells them; none learns from them
     calibrated: bool = True  # whether the calibration sees them
 
 
@@ -36,11 +38,14 @@ class Preset(Pipeline):
     baselines: list[str] = Field(default_factory=list)
     fast: list[str] = Field(default_factory=lambda: ["probe", "ngrams"])
     lengths: list[Annotated[int, Field(ge=20)]] = Field([400], min_length=1)
+    lm_texts: int | None = Field(None, ge=10)
     fusion_texts: int | None = Field(None, ge=10)
     kinds: dict[str, Kind] = Field(default_factory=dict)
     least_weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     noise: float = Field(0, ge=0, le=1)
     human_odds: PositiveFloat = 1
+    other_languages: str | None = None  # the preset for texts that are not in English
+    left_out_languages: list[str] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _names_exist(self) -> Preset:
@@ -95,13 +100,15 @@ class Preset(Pipeline):
         for name in {"binoculars", "instruct-gain"} & set(signals):
             if not any(lm.base for lm in self.lms):
                 raise PanDetectorError(f"the {name} signal needs an LM with a `base` in the preset")
-        for model in self.checkpoints:
+        for model in filter(None, (*self.lms, self.encoder)):
             if not cached(model) and not Path(model.name).is_dir():
                 remote_files(model)
         pinned = {lm.name: pin(lm) for lm in self.lms}
         lms = [lm.model_copy(update={"base": lm.base and pinned[lm.base].name}) for lm in pinned.values()]
         baselines = [name for name in self.baselines if name not in (*signals, "roberta")] + ["roberta"] * fine_tunes
         baselines = self._chosen(baselines, without)
+        if "probe" not in signals:  # the student learns from it
+            signals, baselines = ([name for name in own if name != "instant"] for own in (signals, baselines))
         encoder = self.encoder and pin(self.encoder)
         return self.model_copy(update={"lms": lms, "encoder": encoder, "signals": signals, "baselines": baselines})
 

@@ -15,7 +15,13 @@ from ..system.progress import progress
 from ..text.labelled import HUMAN, MACHINE, LabelledText
 
 log = logging.getLogger(__name__)
+OTHER = "other"  # stands for the languages that are left out of training
+FEWEST_IN_A_LANGUAGE = 30  # of each class
 _FEWEST_OF_A_KIND = 20
+
+
+def has_both(labels: np.ndarray | list[int]) -> bool:
+    return bool(np.bincount(np.array(labels, int), minlength=2).min() >= FEWEST_IN_A_LANGUAGE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Rows:
     kind: np.ndarray  # "human", or a kind of machine text
     genre: np.ndarray  # or else the source
     fold: np.ndarray
+    language: np.ndarray  # as detected, or OTHER
 
     @classmethod
     def of(cls, texts: Sequence[LabelledText], excerpt: Callable[[LabelledText], Excerpt]) -> Rows:
@@ -43,7 +50,8 @@ class Rows:
         if len(kept) < len(texts):
             log.info("Left out %d texts of fewer than %d words", len(texts) - len(kept), FEWEST_WORDS)
         y, genre = np.array([text.label for text in kept], int), np.array([text.genre or text.source for text in kept])
-        return cls(np.fromiter(kept, object), y, y, y, np.where(y, "machine", "human"), genre, y).with_excerpts(wholes)
+        kind, language = np.where(y, "machine", "human"), np.array([whole.language or "en" for whole in wholes])
+        return cls(np.fromiter(kept, object), y, y, y, kind, genre, y, language).with_excerpts(wholes)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -80,12 +88,19 @@ class Rows:
         return kinds, np.where(self.y == HUMAN, 0, np.searchsorted(kinds, kind) + 1)
 
     def weights(self) -> np.ndarray:
-        """Of mean 1. The classes weigh the same overall, and within a genre their ratio shrinks to its square root."""
+        """Of mean 1. A language's classes weigh the same, and in a genre their ratio shrinks to its square root."""
         genre = np.unique(self.genre, return_inverse=True)[1]
         totals = np.zeros((genre.max() + 1, 2))
         np.add.at(totals, (genre, self.y), 1)
         weight = np.sqrt(np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))[genre] / totals[genre, self.y])
-        return np.asarray(weight / np.bincount(self.y, weight)[self.y] * len(self) / 2)
+        language = np.unique(self.language, return_inverse=True)[1]
+        cell = 2 * language + self.y
+        return np.asarray(weight / np.bincount(cell, weight)[cell] * np.bincount(language)[language] / 2)
+
+    def languages(self) -> dict[str, np.ndarray]:
+        """Row masks for the languages that have enough texts of each class."""
+        masks = {code: self.language == code for code in np.unique(self.language).tolist()}
+        return {code: own for code, own in masks.items() if has_both(self.y[own])}
 
     def splits(self) -> Iterator[tuple[int, np.ndarray]]:
         """Each fold, and a mask of the rows that a fit for it may use: the others, or all if those lack a class."""

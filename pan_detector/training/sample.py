@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 
 from ..text.labelled import LabelledText
@@ -31,16 +31,20 @@ def _by_topic(texts: list[LabelledText], seed: int) -> list[LabelledText]:
 
 
 def in_turns(
-    texts: Sequence[LabelledText], kind_of: Callable[[LabelledText], str], shares: Mapping[str, float], seed: int
+    texts: Sequence[LabelledText],
+    kind_of: Callable[[LabelledText], str],
+    shares: Mapping[str, float],
+    seed: int,
+    pooled: Collection[str] = (),
 ) -> list[LabelledText]:
     """The order in which texts are drawn, so that a smaller sample is the start of a larger one.
 
-    The classes alternate, and the kinds of machine text come by their `shares`. A source's part of its kind grows with
-    the square root of its size.
+    The classes alternate, and so do the languages, of which the `pooled` ones count as one. The kinds of machine text
+    come by their `shares`. A source's part of its kind grows with the square root of its size.
     """
     turns = {}
-    for kind in _grouped(texts, kind_of):
-        sources = _grouped(kind, lambda text: text.source)
+    for kind in _grouped(texts, lambda text: (kind_of(text), text.language in pooled or text.language)):
+        sources = _grouped(kind, lambda text: (text.source, text.language))
         part = shares.get(kind_of(kind[0]), 1) / sum(math.sqrt(len(source)) for source in sources)
         for source in sources:
             for turn, text in enumerate(_by_topic(source, seed)):

@@ -17,13 +17,14 @@ _MARGINS = np.arange(0, 4.1, 0.25)  # of the first stage
 _FEWEST_TEXTS = 100  # of each class
 
 
-def deciding_stages(p: np.ndarray, stages: Sequence[Stage]) -> np.ndarray:
+def deciding_stages(p: np.ndarray, texts: Rows, stages: Sequence[Stage]) -> np.ndarray:
     """`p` is [texts, stages]."""
-    return read_in_stages(stages, len(p), lambda number, texts: logit(p[texts, number]))
+    leanings = np.array([own.leaning for own in texts.excerpts])
+    return read_in_stages(stages, leanings, lambda number, texts: logit(p[texts, number]))
 
 
-def served(p: np.ndarray, stages: Sequence[Stage]) -> np.ndarray:
-    return np.asarray(p[np.arange(len(p)), deciding_stages(p, stages)])
+def served(p: np.ndarray, texts: Rows, stages: Sequence[Stage]) -> np.ndarray:
+    return np.asarray(p[np.arange(len(p)), deciding_stages(p, texts, stages)])
 
 
 def with_exits(stages: Sequence[Stage], p: np.ndarray, texts: Rows, most_lost: float) -> list[Stage]:
@@ -50,6 +51,6 @@ def with_exits(stages: Sequence[Stage], p: np.ndarray, texts: Rows, most_lost: f
             (round(low - own, 2), round(high + own, 2)) for own in (margin * variances / variances.max()).tolist()
         ]
         tried = [stage.model_copy(update={"exit_bounds": own}) for stage, own in zip(stages, bounds, strict=False)]
-        if full - accuracy(served(p, [*tried, stages[-1]])) <= most_lost:
+        if full - accuracy(served(p, texts, [*tried, stages[-1]])) <= most_lost:
             chosen = [*tried, stages[-1]]
     return chosen

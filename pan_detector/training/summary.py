@@ -11,7 +11,7 @@ from ..model.features import signal_of
 from ..model.finding import VERDICT_FPR
 from ..pan.measures import roc_auc
 from ..text.labelled import HUMAN, MACHINE
-from .figures import Figures, by_language, figures
+from .figures import Figures, figures
 from .fitters import Fitted
 from .fusion import left_out_log_odds
 from .heads import FittedHead, directions
@@ -25,6 +25,8 @@ def _by(fitted: FittedHead, names: np.ndarray, of_machines: bool = False) -> dic
     """With the shares that get the verdict machine. Names `of_machines` are set against their genres' human texts."""
     texts, p, found = fitted.texts, fitted.p, {}
     above, humans = flagged(p, texts, VERDICT_FPR), texts.y == HUMAN
+    for own in map(texts.language.__eq__, fitted.head.by_language):
+        above[own] &= flagged(p[own], texts[own], VERDICT_FPR)
     for name in sorted(set(names[texts.y == MACHINE if of_machines else ...].tolist())):
         own = names == name
         own |= humans & np.isin(texts.genre, texts.genre[own]) & of_machines
@@ -55,7 +57,7 @@ def _stopping(fused: FittedHead) -> dict[str, Any] | None:
     if len(stages := fused.head.stages) == 1:
         return None
     table = fused.table[long := fused.table[:, 0] != fused.table[:, -1]]
-    deciding = table[np.arange(len(table)), deciding_stages(fused.by_stage[long], stages)]
+    deciding = table[np.arange(len(table)), deciding_stages(fused.by_stage[long], fused.texts[long], stages)]
     read, most = (sum(len(own.full_windows) for own in fused.rows.excerpts[rows]) for rows in (deciding, table[:, -1]))
     return {
         "exit_bounds": [stage.exit_bounds for stage in stages[:-1]],
@@ -76,7 +78,7 @@ def summarise(heads: Mapping[str, FittedHead], signals: Mapping[str, Fitted], fo
         "by_group": _by(fused, texts.genre),
         "by_generator": _by(fused, np.array([text.model for text in texts.texts]), of_machines=True),
         "by_kind": {name: _by(own, own.texts.kind, of_machines=True) for name, own in heads.items()},
-        "by_language": by_language(fused.p, texts),
+        "by_language": {code: own for code, own in _by(fused, texts.language).items() if code in texts.languages()},
         "ablation": _ablation(fused),
         "stopping": _stopping(fused),
         "importance": _importance(fused),

@@ -40,12 +40,14 @@ def flagged(p: np.ndarray, rows: Rows, fpr: float, floor: float = 0.5) -> np.nda
     return above
 
 
-def thresholds(p: np.ndarray, rows: Rows, thorough: bool, old: Head | None = None) -> list[Threshold]:
+def thresholds(
+    p: np.ndarray, rows: Rows, thorough: bool, old: Head | None = None, may_lower: bool = True
+) -> list[Threshold]:
     """`p` is out of fold. Human texts that are too few for a rate may raise `old` thresholds, but never lower them."""
     p, rows, found = p[rows.y == HUMAN], rows[rows.y == HUMAN], []
     for fpr in RATES:
         bands = [(low, band, 0.5) for low, band in _bands(rows).items()]
-        if old and len(rows) < humans_needed(fpr):
+        if old and (not may_lower or len(rows) < humans_needed(fpr)):
             lows = sorted({t.from_words for t in old.thresholds})
             bands = [(low, rows.y == HUMAN, old.threshold(fpr, low, thorough).p_machine) for low in lows]
         for low, band, floor in bands:

@@ -28,6 +28,7 @@ class Setup:
     seed: int
     quotes: bool = True  # whether the model may hold the training texts
     pretrained: Checkpoint | None = None  # to fine-tune
+    corpus: Rows | None = None  # those that no LM reads too, with each text's whole prose
     fitted: dict[str, Fitted] = field(default_factory=dict)  # the signals so far
 
 
@@ -44,6 +45,6 @@ def fit_signal(name: str, rows: Rows, setup: Setup) -> Fitted:
 
 
 def fit_signals(names: Iterable[str], rows: Rows, setup: Setup) -> None:
-    """Into `setup.fitted`. The probe comes first, because the datastore uses it."""
+    """Into `setup.fitted`. The probe comes first, because the datastore and the student use it."""
     for name in sorted(names, key=lambda name: name != "probe"):
         setup.fitted[name] = fit_signal(name, rows, setup)

@@ -66,6 +66,7 @@ def fit(rows: Rows, setup: Setup) -> Fitted:
     known = [(None, fitted.signal), *fitted.by_fold.items()] if fitted else []
     probes = {fold: probe for fold, probe in known if isinstance(probe, Probe)}
     stored, pieces, texts = _stored(rows, units, setup)
+    groups = stored.language if len(rows.languages()) > 1 else stored.genre  # in which the classes are balanced
     sample = _read([pieces[i] for i in rng.permutation(len(pieces))[:_PIECES_FOR_PROJECTION]], units, reader)
     spans = _sampled_means(list(map(units.vectors, sample)), settings.max_length, rng)
     scale = np.maximum(spans.std(0), 1e-6) if probes else np.ones_like(spans[0])
@@ -83,15 +84,19 @@ def fit(rows: Rows, setup: Setup) -> Fitted:
         mean, matrix, own = components.mean, components.matrix, [vectors[i] for i in used]
         if probes:
             x = np.array([logits[i][fold].mean(0) for i in used])
-            centre, odds = x.mean(0), settings.probe_share / (1 - settings.probe_share)
-            direction = Ridge(len(x)).fit(x, stored.y[used], stored[used].weights()).coef_[:, None]
+            centre, odds, taught = x.mean(0), settings.probe_share / (1 - settings.probe_share), stored[used]
+            if set(stored.kind) != set(rows.kind):  # its own texts would show the way to their kinds alone
+                taught = rows[(np.arange(len(rows)) < _PIECES_FOR_ALPHA) & (rows.fold != fold)]
+                firsts = _read([excerpt.windows[0] for excerpt in taught.excerpts], units, reader)
+                x = np.array([unit_logits(piece, units, probes[fold]).mean(0) for piece in firsts])
+            direction = Ridge(len(x)).fit(x, taught.y, taught.weights()).coef_[:, None]
             scores = [(logits[i][fold] - centre) @ direction for i in used]
             spread = _sampled_means(scores[:_PIECES_FOR_PROJECTION], settings.max_length, rng).var()
             factor = np.sqrt(odds * components(spans).var(0).sum() / max(spread, 1e-12))
             mean, matrix = np.append(mean, centre), block_diag(matrix, factor * direction)
             own = [np.hstack([x, factor * score], dtype=np.float32) for x, score in zip(own, scores, strict=True)]
         turn = rotation(matrix.shape[1], setup.seed)
-        projection, genres = Projection(mean, (matrix @ turn).astype(np.float32)), stored.genre[used].tolist()
+        projection, genres = Projection(mean, (matrix @ turn).astype(np.float32)), groups[used].tolist()
         store = build([texts[i] for i in used], genres, [x @ turn for x in own], projection, settings, setup.seed, gpu)
         return ExaGpt(store, units, probes.get(fold), gpu)
 
