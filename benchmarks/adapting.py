@@ -17,6 +17,7 @@ from pan_detector.pan.training_data import read_labelled
 from pan_detector.running.methods import Options, load_all
 from pan_detector.system.progress import chunked
 from pan_detector.text.labelled import HUMAN, MACHINE, LabelledText
+from pan_detector.training.parts import sides
 from pan_detector.training.preset import Preset
 
 from .common import measured, percent, table
@@ -42,7 +43,7 @@ def mean_on(texts: list[LabelledText], model: Path, cache: Path) -> float:
 
 def main(corpus: Path, folder: Path, cache: Path, max_texts: int = 8000, tested: int = 200) -> None:
     """Trains a model without three sources in FOLDER. "Elsewhere" is the other two, which it has not seen either."""
-    texts, base = read_labelled([corpus], Problems(), Keys()), folder / "base"
+    texts, base = sides(read_labelled([corpus], Problems(), Keys()))[0], folder / "base"
     if not base.exists():
         write_jsonl(folder / "rest.jsonl", (asdict(text) for text in texts if text.source not in SOURCES))
         preset = Preset.named("default").model_copy(update={"baselines": [], "fusion_texts": 2000})

@@ -22,12 +22,13 @@ from pan_detector.training.figures import figures
 from pan_detector.training.fitters import Setup, fit_signals
 from pan_detector.training.folds import assign
 from pan_detector.training.heads import fit_heads
+from pan_detector.training.parts import sides
 from pan_detector.training.preset import Preset
 
 from .common import table
 
 
-def main(corpus: Path, max_texts: int = 80_000, cache: Path | None = None) -> None:
+def main(corpus: Path, max_texts: int | None = None, cache: Path | None = None) -> None:
     """It draws the same texts as `train`, so it finds their traces in the cache."""
     preset = Preset.named("default").model_copy(update={"baselines": []}).pinned([])
     cache, executor = cache or cache_dir(), Executor()
@@ -45,18 +46,22 @@ def main(corpus: Path, max_texts: int = 80_000, cache: Path | None = None) -> No
         roberta=None,
     )
     words = vocabulary(Tokenizer(preset.lms[0]).vocabulary())
-    wholes, count, _ = job.draw(read_labelled([corpus], Problems(), Keys()), preset, words, options)
-    wholes = replace(wholes, fold=assign([replace(text, source=text.genre) for text in wholes.texts], 0)[0])
+    english = sides(read_labelled([corpus], Problems(), Keys()))[0]
+    wholes, everything, count, _ = job.draw(english, preset, words, options)
+    folds = assign([replace(text, source=text.genre) for text in everything.texts], 0)[0]
+    fold_of = dict(zip(everything.genre, folds, strict=True))
+    wholes, everything = (
+        replace(own, fold=np.array([fold_of[name] for name in own.genre])) for own in (wholes, everything)
+    )
     rows = job.read(wholes, count, preset, reader, executor)
-    setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, quotes=False)
-    fit_signals(preset.signals, rows, setup)
+    setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, quotes=False, corpus=everything)
+    fit_signals(preset.signals, rows[job.taught(rows, preset)], setup)
     heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, executor)
     texts, keys = heads["fused"].texts, ("rows", "auroc", "pair_mean", "fpr", "tpr")
-    english = np.array([text.language == "en" for text in texts.texts])
-    parts = {genre: (heads["fused"].p, english & (texts.genre == genre)) for genre in np.unique(texts.genre[english])}
-    parts |= {f"all, {method}": (own.p, english) for method, own in heads.items()}
+    parts = {genre: (heads["fused"].p, texts.genre == genre) for genre in np.unique(texts.genre)}
+    parts |= {f"all, {method}": (own.p, texts.y >= 0) for method, own in heads.items()}
     found = {name: figures(p[chosen], texts[chosen]) for name, (p, chosen) in parts.items()}
-    header = ["English texts", "count", "AUROC", "PAN mean on pairs", "human above 0.5", "machine above 0.5"]
+    header = ["texts", "count", "AUROC", "PAN mean on pairs", "human above 0.5", "machine above 0.5"]
     table(header, [[name, *map(own.get, keys)] for name, own in found.items()])
 
 

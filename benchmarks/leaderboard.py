@@ -77,10 +77,10 @@ def main(
     slow: bool = False,
     means: Path | None = None,
 ) -> None:
-    """The default and `fast` on all cases; then the baselines beside them on --sample cases of each set, or none.
+    """The default, `fast` and `instant` on all cases; then the baselines too, on --sample cases of each set.
 
     --slow adds unmasking and dna-gpt. --roberta names a folder made by `train --roberta`. --means keeps each
-    method's average on the sample, for the plot of benchmarks.speed.
+    method's average, for the plot of benchmarks.speed.
     """
 
     def load(names: Sequence[str], *model: Path, thorough: bool = False) -> dict[str, Method]:
@@ -89,7 +89,7 @@ def main(
     def scores(methods: dict[str, Method], sample: int | None) -> Run:
         return run(read_sets([*RANKED_SETS, *HUMAN_SETS], sample), methods, "difference", [], Problems(strict=True))
 
-    methods = load(["fused", "fast"])
+    methods = load(["fused", "fast", "instant"])
     verdicts: dict[str, str] = {}
 
     def noting(texts: Sequence[str]) -> list[Score]:
@@ -99,14 +99,14 @@ def main(
 
     whole = scores(methods | {"fused": replace(methods["fused"], score=noting)}, None)
     card(whole, verdicts)
-    board(whole)
+    averages = board(whole)
     if sample:
         few = scores(load([name for name in METHODS if name not in SLOW] + list(SLOW[:-1] if slow else ())), sample)
         few.scores["--thorough"] = scores(load(["fused"], thorough=True), sample).scores["fused"]
         few.scores.update(scores(load(["roberta"], roberta), sample).scores if roberta else {})
         averages = board(few)
-        if means:
-            write_json(means, averages)
+    if means:
+        write_json(means, averages)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ SHARES = 0, 0.05, 0.1, 0.2, 0.35, 0.5
 def main(model: Path | None = None, method: str = "fast", texts: int = 1000, sample: int | None = None) -> None:
     """A mixture has TEXTS texts. SAMPLE limits the cases that are scored of each set."""
     loaded, sets, rng = calibrated(method, model, Options()), read_sets(HUMAN, sample), np.random.default_rng(0)
-    if not (histograms := loaded.histograms):
+    if not (histograms := loaded.histograms(None)):
         raise SystemExit("this model has no histograms; retrain it")
 
     def scored(name: str, label: int) -> np.ndarray:

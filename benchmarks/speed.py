@@ -14,7 +14,6 @@ from pan_detector.files.places import default_model
 from pan_detector.files.writing import write_jsonl
 from pan_detector.model import folder
 from pan_detector.model.model import Model
-from pan_detector.networks.devices import has_onednn, packs_weights
 from pan_detector.networks.hardware import Hardware
 from pan_detector.networks.hub import fetch
 from pan_detector.networks.tokenizer import Tokenizer
@@ -23,6 +22,7 @@ from pan_detector.networks.trace import Depth
 from .common import EVAL, measured, table
 
 BASELINES = ("aida", "exagpt", "binoculars", "fast-detectgpt", "gltr")
+_COPIES = 20  # each with another number before it, since a text that recurs is scored only once
 Case = Mapping[str, str]
 
 
@@ -40,31 +40,38 @@ def tokens_read(model: Model, texts: Sequence[str], method: str) -> str:
 
 
 def plot(rates: Mapping[str, float], means: Mapping[str, float], path: Path) -> None:
-    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    figure = Figure(figsize=(6.4, 3), layout="constrained")
     axes = figure.subplots()
     for name, marker in zip(sorted(rates.keys() & means.keys(), key=lambda name: -means[name]), cycle("osD^v<>P")):
         label, colour = "default" if name == "fused" else name, "0.5" if name in BASELINES else "C0"
         axes.scatter(rates[name], means[name], color=colour, marker=marker, label=label)
-    axes.legend(loc="lower right", frameon=False)
+    axes.axvline(rates["plain Binoculars"], color="0.5", linestyle=":", label="the speed of plain Binoculars")
+    axes.legend(loc="upper right", frameon=False)
     axes.set(xscale="log", xlabel="texts a second on two cores, start-up included", ylabel="PAN mean over seven sets")
     axes.margins(0.12)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)
 
 
-def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Path = Path("docs/speed.png")) -> None:
+def main(
+    pairs: int = 150,
+    few: int = 15,
+    precision: list[str] | None = None,
+    means: Path | None = None,
+    picture: Path = Path("docs/speed.png"),
+) -> None:
     """The default and `fast` get --pairs of each set. Slower runs get --few of them, evenly spaced.
 
     A run on few pairs is compared by its time for each token after start-up, plus its start-up once. A virtual
     machine's speed drifts, so plain Binoculars runs before, between and after the two long runs, and its mean counts.
-    With --means, from benchmarks.leaderboard, the baselines are timed too, and all is plotted.
+    Each --precision adds rows. With --means, from benchmarks.leaderboard, its methods are timed and plotted.
     """
     model = folder.load(default_model(), ["fused", "fast"], Hardware.choose("cpu"))
     lines = ((EVAL / name / "dataset.jsonl").read_bytes().splitlines()[:pairs] for name in ("news", "essays"))
     cases = [json.loads(line) for own in lines for line in own]
     some = cases[:: max(pairs // few, 1)]
     lms, texts = model.manifest.pipeline.lms, texts_in(cases)
-    tokenizer, cpu = Tokenizer(lms[0]), model.reader.hardware.device
+    tokenizer, accuracy = Tokenizer(lms[0]), json.loads(means.read_bytes()) if means else {}
 
     def size(own: Sequence[Case]) -> int:
         return sum(len(tokenizer(text, 512).ids) for text in texts_in(own))
@@ -89,13 +96,16 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
         for name in ("fused", "fast"):
             found[name] = figures(cases, f"--method={name}")
             plain.append(figures(some, None))
+        found["instant"] = figures(cases, "--method=instant")
+        many = [{key: f"{n} {own[key]}" for key in ("id", "text1", "text2")} for n in range(_COPIES) for own in cases]
+        seconds, memory = timed(many, "--method=instant")
+        found[f"instant, on {_COPIES} times the texts"] = seconds / _COPIES, memory, found["instant"][2]
         seconds, memory, start = map(fmean, zip(*plain, strict=True))
         found = {"plain Binoculars": (seconds, memory, start), **found}
-        runs_here = {"int8": has_onednn(cpu), "bf16": packs_weights(cpu, "bf16")}
-        for p in (precision for precision in runs_here if runs_here[precision]):
+        for p in precision or ():
             found |= {f"{n}, {p}": figures(cases, f"--method={n} --precision={p}") for n in ("fused", "fast")}
-        found |= {name: figures(some, f"--method={name}") for name in (BASELINES if means else ())}
-    tokens = {name: tokens_read(model, texts, name) for name in ("fused", "fast")}
+        found |= {name: figures(some, f"--method={name}") for name in BASELINES if name in accuracy}
+    tokens = {name: tokens_read(model, texts_in(some), name) for name in ("fused", "fast")}
     tokens |= {"plain Binoculars": f"{total / len(texts):.0f} by both LMs", "--thorough": "all"}
     rates = {name: 2 * len(cases) / own[0] for name, own in found.items()}
     rows = [
@@ -106,7 +116,7 @@ def main(pairs: int = 150, few: int = 15, means: Path | None = None, picture: Pa
     table(["", "texts a second", "speed-up", "tokens read of a text", "peak GB", "one short text, s"], rows)
     print("Plain Binoculars' runs, in texts a second:", *(f"{2 * len(cases) / own[0]:.2f}" for own in plain))
     if means:
-        plot(rates, json.loads(means.read_bytes()), picture)
+        plot(rates, accuracy, picture)
 
 
 if __name__ == "__main__":
