@@ -35,7 +35,7 @@ def test_cautions_are_in_plain_words(tiny_model):
     assert found.notices[0] == "With only 18 words, this text is too short to judge well."
     assert found.notices[1].startswith("The text seems to be in German, a language that")
     assert found.verdict_fpr is None
-    codes = set(language._identifier().nb_classes) - set(language._NOT_FOREIGN)
+    codes = set(language._identifier().nb_classes) - set(language._NEVER)
     assert all(language_name(code).istitle() for code in codes)
 
 

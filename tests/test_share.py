@@ -100,7 +100,7 @@ def test_what_cannot_be_judged_is_counted_apart(method, cli, tmp_path):
     found = json.loads(cli("share", tmp_path, "--json", status=3).out)
     assert (found["texts"], found["unjudged"]) == (
         1,
-        {"too_short": 1, "unknown_language": 0, "missing": 1, "failed": 1},
+        {"too_short": 1, "unknown_language": 0, "no_encoder": 0, "missing": 1, "failed": 1},
     )
     lines = [line.split() for line in cli("share", tmp_path, "--by", "site", status=3).out.splitlines()]
     assert [r"\x1b[2J", "-", "-", "-", "0", "3"] in lines

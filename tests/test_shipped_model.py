@@ -137,7 +137,7 @@ def test_fast_starts_without_the_heavy_libraries_or_the_instruct_lm(tmp_path):
     )
     command = sys.executable, "-c", script, "predict", ROOT / "tests/data/texts.jsonl", tmp_path, "--method", "fast"
     assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout == "HuggingFaceTB/SmolLM2-135M\n"
-    assert answers(tmp_path)["bees-formal"] > answers(tmp_path)["bees-casual"] + 0.3
+    assert answers(tmp_path)["bees-formal"] > max(answers(tmp_path)["bees-casual"], 0.95)
 
 
 def test_the_answers_do_not_depend_on_the_number_of_threads(cli, tmp_path):

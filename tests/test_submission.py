@@ -316,7 +316,7 @@ def test_a_model_whose_blobs_are_shared_is_not_mounted(cli, tmp_path, monkeypatc
 
 @pytest.mark.parametrize("has_attributes", [True, False])
 def test_a_clone_with_autocrlf_keeps_every_byte(has_attributes, tmp_path):
-    small = (path for path in (ROOT / "models/default").iterdir() if path.stat().st_size < 300_000)
+    small = (path for path in (ROOT / "models/default").rglob("*.*") if path.stat().st_size < 300_000)
     names = ["docker/install.sh", "docker/pan-detector", *(path.relative_to(ROOT) for path in small)]
     for name in names + [".gitattributes"] * has_attributes:
         (tmp_path / "origin" / name).parent.mkdir(parents=True, exist_ok=True)
