@@ -32,7 +32,7 @@ class Hardware:
         return replace(self, precision="fp32") if needs_fp32 else self
 
     def __str__(self) -> str:
-        return f"device {self.name}, precision {self.precision}" if self.is_chosen else "no neural network"
+        return f"device {self.name}, precision {self.precision}" if self.is_chosen else "no language model"
 
     @property
     def device(self) -> torch.device:
