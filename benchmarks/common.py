@@ -32,7 +32,7 @@ def pan_means(methods: dict[str, Any]) -> dict[str, float]:
 
 
 def measured(*arguments: object) -> tuple[float, float]:
-    """The seconds and the peak memory in GB of `python -m ARGUMENTS`, on Linux."""
+    """The seconds and the peak memory in GB of `python -m ARGUMENTS`, on Linux. It is never below this process's."""
     started = time.monotonic()
     process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], stdout=sys.stderr)
     _, status, usage = os.wait4(process.pid, 0)

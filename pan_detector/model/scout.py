@@ -23,7 +23,7 @@ def _scouted(whole: Excerpt, student: Student) -> Excerpt:
     lower, upper = ([whole.windows[i] for i in half] for half in np.array_split(order, 2))
     if (high := student.log_odds(upper)) > max(_MACHINE, student.log_odds(lower) + _CONTRAST):
         return replace(whole.part(upper), leaning=max(high, 1))
-    # Some human texts are taken for mixed. Sparing the others their top quarter keeps human scores where they were.
+    # Some human texts are taken for mixed. Sparing the others their top quarter offsets that.
     kept = np.argsort(z, kind="stable")[: len(z) - len(z) // 4]
     return replace(whole.part([whole.windows[i] for i in kept]), leaning=leaning)
 

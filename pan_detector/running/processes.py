@@ -43,11 +43,10 @@ class Processes(Executor):
 
         def in_processes(items: Sequence[Item]) -> list[Result]:
             nonlocal done
-            if (done := done + len(items)) < _FEWEST_ITEMS or min(self.workers, len(items)) < 2:
-                return work(items)
-            size = -(-len(items) // self.workers)
+            done += len(items)
+            size = max(-(-len(items) // (1 if done < _FEWEST_ITEMS else self.workers)), 1)
             others = [pool().submit(_run, items[i : i + size]) for i in range(size, len(items), size)]
-            with threadpool_limits(1):
+            with threadpool_limits(1):  # on a busy machine, NumPy's own threads mostly wait for each other
                 return work(items[:size]) + [result for own in others for result in own.result()]
 
         return in_processes
