@@ -46,7 +46,7 @@ def plot(rates: Mapping[str, float], means: Mapping[str, float], path: Path) -> 
         label, colour = "default" if name == "fused" else name, "0.5" if name in BASELINES else "C0"
         axes.scatter(rates[name], means[name], color=colour, marker=marker, label=label)
     axes.axvline(rates["plain Binoculars"], color="0.5", linestyle=":", label="the speed of plain Binoculars")
-    axes.legend(loc="upper right", frameon=False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
     axes.set(xscale="log", xlabel="texts a second on two cores, start-up included", ylabel="PAN mean over seven sets")
     axes.margins(0.12)
     axes.spines[["top", "right"]].set_visible(False)
