@@ -15,6 +15,7 @@ from pan_detector.corpora.works import written
 from pan_detector.robustness import characters
 from pan_detector.running.methods import METHODS, Options, load_all
 from pan_detector.system.threads import threads
+from pan_detector.text.words import count_words
 
 from .helpers import CASUAL, ESSAY, EXAMPLES, FORMAL, LONG, ROOT, answers, offline, read_lines, write_lines
 
@@ -159,6 +160,8 @@ def test_human_chinese_is_judged_and_not_accused(detector, shared):
     for found in (detector.explain(text, ranks=False) for text in chinese[:3]):
         assert (found.language, found.machine_share, found.disguises) == ("zh", 0, [])
         assert found.verdict != "machine" and found.verdict_fpr is not None
+        around = [own.before + own.after for span in found.spans for own in span.neighbours if own.text]
+        assert all(count_words(own) <= 24 for own in around)
 
 
 def test_a_machine_passage_is_found_inside_human_text(detector, shared):

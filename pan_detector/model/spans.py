@@ -14,6 +14,7 @@ from ..signals.exagpt import ExaGpt
 from ..signals.excerpt import Excerpt
 from ..text.labelled import MACHINE
 from ..text.marks import Neighbour, Span
+from ..text.words import count_words
 
 _SURROUNDING_WORDS = 6
 Hit = tuple[Span, np.ndarray, np.ndarray]  # with its neighbours' ids and similarities
@@ -68,6 +69,8 @@ def with_neighbours(signal: ExaGpt, found: Sequence[Hit], as_stored: Callable[[s
             whole, start, end = texts[owner], units(owner)[first][0], units(owner)[first + length - 1][1]
             before = " ".join(whole[:start].rsplit(" ", _SURROUNDING_WORDS + 1)[-_SURROUNDING_WORDS - 1 :])
             after = " ".join(whole[end:].split(" ", _SURROUNDING_WORDS + 1)[: _SURROUNDING_WORDS + 1])
+            if max(map(count_words, (before, after))) > 2 * _SURROUNDING_WORDS:  # a script without spaces
+                before, after = before[-2 * _SURROUNDING_WORDS :], after[: 2 * _SURROUNDING_WORDS]
             text = whole[start:end]
         stored = signal.store.texts[owner]
         return Neighbour(
