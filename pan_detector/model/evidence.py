@@ -48,7 +48,7 @@ def gather(model: Model, whole: Excerpt, method: str, thorough: bool) -> Evidenc
     manifest, settings = model.manifest, model.manifest.passages_in(whole.language)
     exagpt = model.signals["exagpt"] if "exagpt" in manifest.pipeline.signals else None
     scorers = [model.signals[name] for name in settings.signals] if settings and whole.words >= FEWEST_WORDS else []
-    used = {name: model.signals[name] for name in manifest.heads[method].signals}
+    used = model.signals_of([method])
     is_binding = any(signal in scorers for signal in used.values())
     first_stage = {name: signal for name, signal in used.items() if is_binding and signal.needs < Depth.STATISTICS}
     depth = max((signal.needs for signal in (exagpt, *scorers) if signal), default=Depth.WORDS)

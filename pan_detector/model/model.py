@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -61,11 +61,16 @@ class Model:
         """Texts to judge at once. A quicker method takes more, to fill its later batches."""
         return max(self.reader.hardware.chunk, _CHUNKS.get(method, 0))
 
-    def fetch(self, methods: Collection[str]) -> None:
+    def signals_of(self, methods: Iterable[str]) -> dict[str, Signal]:
+        """Those that these methods use, loaded."""
+        names = {name for method in methods for name in self.manifest.heads[method].signals}
+        return {name: self.signals[name] for name in sorted(names)}
+
+    def fetch(self, methods: Iterable[str]) -> None:
         """Download the networks that these methods read with, unless they are on this machine."""
-        pipeline, names = self.manifest.pipeline, {name for own in methods for name in self.manifest.heads[own].signals}
-        depth = max((self.signals[name].needs for name in sorted(names)), default=Depth.WORDS)
-        if any(SIGNALS[name].has_network for name in names):
+        pipeline, signals = self.manifest.pipeline, self.signals_of(methods)
+        depth = max((signal.needs for signal in signals.values()), default=Depth.WORDS)
+        if any(SIGNALS[name].has_network for name in signals):
             from ..networks.hub import fetch
 
             lms = (lm for lm in pipeline.lms if depth is Depth.STATISTICS or (depth and lm.layers))

@@ -16,8 +16,7 @@ def is_ready(model: Model, part: Model, method: str) -> bool:
     """The networks for other languages are fetched only now, and may be out of reach. A damaged part is an error."""
     if part is model:
         return True
-    for name in part.manifest.heads[method].signals:
-        part.signals[name]
+    part.signals_of([method])
     try:
         part.fetch([method])
     except PanDetectorError as error:

@@ -146,11 +146,7 @@ def from_model(model: Path | None, names: Sequence[str], options: Options) -> li
     check_fpr(options.fpr, opened, heads)
     if options.ray and opened.others:  # the workers cannot open its folder
         others = opened.others()
-        signals = {
-            own: others.signals[own]
-            for head in {*heads} & {*others.manifest.heads}
-            for own in others.manifest.heads[head].signals
-        }
+        signals = others.signals_of(head for head in heads if head in others.manifest.heads)
         opened = replace(opened, others=Lazy(copy, replace(others, signals=signals)))
     elif not options.ray and heads == ["instant"]:
         executor = Processes()
