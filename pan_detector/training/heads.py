@@ -108,7 +108,8 @@ def _fit(
         recipe = Recipe(list(signs), bounds, True, prior=1 / (1 + preset.human_odds), kinds=preset.kinds)
     x, long = np.array([[row[name] for name in signs] for row in found]), table[:, 0] != table[:, -1]
     (fusion, calibration), z, calibrations = fit_fusion(x, rows, recipe), left_out_log_odds(x, rows, recipe), {}
-    for code in languages if len(languages := texts.languages()) > 1 else ():
+    languages = texts.languages()
+    for code in languages if len(languages) > 1 else ():
         own = rows.language == code
         calibrations[code], z[own] = recalibrated(calibration, z[own], rows[own])
     p = probability(z)[table]

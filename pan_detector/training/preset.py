@@ -28,9 +28,7 @@ class Kind(Settings):
 
     patterns: list[str] = Field(default_factory=list)
     share: PositiveFloat = 1
-    signals: list[str] = Field(
-        default_factory=list
-    )  # the only ones by which the fusion tells them; none learns from them
+    signals: list[str] = Field(default_factory=list)  # the only ones that tell them; none then learns from them
     calibrated: bool = True  # whether the calibration sees them
 
 

@@ -70,6 +70,7 @@ def _stopping(fused: FittedHead) -> dict[str, Any] | None:
 def summarise(heads: Mapping[str, FittedHead], signals: Mapping[str, Fitted], folds_by: str) -> dict[str, Any]:
     fused = heads["fused"]
     texts, x, signs = fused.texts, fused.x[fused.table[:, -1]], directions(fused.recipe.features, signals)
+    by_language = _by(fused, texts.language)
     return {
         "folds_by": folds_by,
         "methods": {name: _by(own, np.full(len(own.table), name))[name] for name, own in heads.items()},
@@ -78,7 +79,7 @@ def summarise(heads: Mapping[str, FittedHead], signals: Mapping[str, Fitted], fo
         "by_group": _by(fused, texts.genre),
         "by_generator": _by(fused, np.array([text.model for text in texts.texts]), of_machines=True),
         "by_kind": {name: _by(own, own.texts.kind, of_machines=True) for name, own in heads.items()},
-        "by_language": {code: own for code, own in _by(fused, texts.language).items() if code in texts.languages()},
+        "by_language": {code: by_language[code] for code in texts.languages()},
         "ablation": _ablation(fused),
         "stopping": _stopping(fused),
         "importance": _importance(fused),

@@ -78,7 +78,8 @@ def fit(rows: Rows, setup: Setup) -> Fitted:
     lm, teacher = next(lm for lm in setup.context.reader.lms if lm.layers), setup.fitted["probe"]
     tokenizer, rows, corpus = Tokenizer(lm), rows.by_window(), setup.corpus or rows
     vectors = load("AutoModel", lm).get_input_embeddings().weight.detach().float().numpy()
-    vectors = (vectors - vectors.mean(0)) @ principal_components(vectors - vectors.mean(0), _COMPONENTS)
+    centred = vectors - vectors.mean(0)
+    vectors = centred @ principal_components(centred, _COMPONENTS)
     embeddings, taught = torch.from_numpy(vectors / vectors.std(0)).float(), _taught(rows, teacher, lm.label, setup)
     windows = [np.array(tokenizer(own.text, lm.max_tokens).ids, np.int32) for own in rows.excerpts]
     texts = [np.array(tokenizer(own.text, _LONGEST).ids, np.int32) for own in corpus.texts]
