@@ -137,7 +137,7 @@ def test_tira_run_without_a_command_on_single_texts(image, real, tmp_path):
     expected = real("learners")
     (tmp_path / "out").mkdir()
     places = ["--input-directory", tmp_path / "in", "--output-directory", tmp_path / "out"]
-    subprocess.run([*offline(), check.tira_run(), "--image", image, *places], check=True)
+    subprocess.run([*offline(), *check.tira_run(), "--image", image, *places], check=True)
     assert answers(tmp_path / "out") == expected
 
 
@@ -165,13 +165,11 @@ def test_a_mounted_main_without_the_gpu_that_the_image_was_built_for(image, real
     (mounted / "refs/main").write_text("a" * 40)
     (tmp_path / "out").mkdir()
     places = ["--input-directory", tmp_path / "in", "--output-directory", tmp_path / "out"]
-    # To a file: under podman, tira-run decodes each frame's binary header too, and fails on a long burst of output.
-    log = ">>$outputDir/log 2>&1"
-    command = f"ls $HF_HUB_CACHE/*/snapshots {log}; touch /opt/setup/cuda.txt; {SETTINGS['command']} {log}"
-    subprocess.check_call(
-        [*offline(), check.tira_run(), "--image", image, "--command", command, *places, "--mount-hf-model", lm["name"]],
-        env=os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub")},
-    )
+    log, stray = ">>$outputDir/log 2>&1", r"printf '\277'"  # not UTF-8, like what podman may add to the output
+    command = f"{stray}; ls $HF_HUB_CACHE/*/snapshots {log}; touch /opt/setup/cuda.txt; {SETTINGS['command']} {log}"
+    options = ["--image", image, "--command", command, *places, "--mount-hf-model", lm["name"]]
+    variables = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub")}
+    subprocess.check_call([*offline(), *check.tira_run(), *options], env=variables)
     printed = (tmp_path / "out/log").read_text()
     assert ("a" * 40 in printed, lm["revision"] in printed) == (True, False)
     assert "NO USABLE GPU" in printed

@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import PanDetectorError
@@ -15,10 +15,11 @@ from ..pan.truth import answer_key
 from .config import Submission
 
 
-def tira_run() -> str:
-    if found := shutil.which("tira-run", path=sysconfig.get_path("scripts")) or shutil.which("tira-run"):
-        return found
-    raise PanDetectorError("tira-run is missing: install pan-detector with its `tira` extra")
+def tira_run() -> list[str]:
+    """The start of its command."""
+    if not find_spec("tira"):
+        raise PanDetectorError("tira-run is missing: install pan-detector with its `tira` extra")
+    return [sys.executable, "-m", f"{__package__}.tira_run"]
 
 
 def engine() -> str:
@@ -54,7 +55,7 @@ def run(submission: Submission, image: str, folder: Path, out: Path) -> None:
         ["--gpus", str(submission.resources.gpus)] if submission.resources.gpus and shutil.which("nvidia-smi") else []
     )
     command = ["--image", image, "--command", submission.command]
-    _call([tira_run(), *command, *places, *gpus, *submission.mount_flags()], "tira-run")
+    _call([*tira_run(), *command, *places, *gpus, *submission.mount_flags()], "tira-run")
 
 
 def format_fault(out: Path) -> str | None:
