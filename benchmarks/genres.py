@@ -17,13 +17,14 @@ from pan_detector.pan.training_data import read_labelled
 from pan_detector.running.executor import Executor
 from pan_detector.signals.signal import Context
 from pan_detector.text.vocabulary import vocabulary
-from pan_detector.training import job
 from pan_detector.training.figures import figures
 from pan_detector.training.fitters import Setup, fit_signals
 from pan_detector.training.folds import assign
 from pan_detector.training.heads import fit_heads
+from pan_detector.training.job import read
 from pan_detector.training.parts import sides
 from pan_detector.training.preset import Preset
+from pan_detector.training.sample import draw, taught
 
 from .common import table
 
@@ -33,29 +34,17 @@ def main(corpus: Path, max_texts: int | None = None, cache: Path | None = None) 
     preset = Preset.named("default").model_copy(update={"baselines": []}).pinned([])
     cache, executor = cache or cache_dir(), Executor()
     reader = Reader(preset.lms, Hardware.choose(), cache)
-    options = job.Job(
-        preset=preset,
-        hardware=reader.hardware,
-        executor=executor,
-        cache=cache,
-        seed=0,
-        max_texts=max_texts,
-        holdout=0,
-        without=(),
-        quotes=False,
-        roberta=None,
-    )
     words = vocabulary(Tokenizer(preset.lms[0]).vocabulary())
     english = sides(read_labelled([corpus], Problems(), Keys()))[0]
-    wholes, everything, count, _ = job.draw(english, preset, words, options)
+    wholes, everything, count, _ = draw(english, preset, words, 0, max_texts)
     folds = assign([replace(text, source=text.genre) for text in everything.texts], 0)[0]
     fold_of = dict(zip(everything.genre, folds, strict=True))
     wholes, everything = (
         replace(own, fold=np.array([fold_of[name] for name in own.genre])) for own in (wholes, everything)
     )
-    rows = job.read(wholes, count, preset, reader, executor)
+    rows = read(wholes, count, preset, reader, executor)
     setup = Setup(Context(Folder(cache), reader, preset.spans, None), 0, quotes=False, corpus=everything)
-    fit_signals(preset.signals, rows[job.taught(rows, preset)], setup)
+    fit_signals(preset.signals, rows[taught(rows, preset)], setup)
     heads = fit_heads(wholes[np.arange(count)], setup.fitted, preset, reader, executor)
     texts, keys = heads["fused"].texts, ("rows", "auroc", "pair_mean", "fpr", "tpr")
     parts = {genre: (heads["fused"].p, texts.genre == genre) for genre in np.unique(texts.genre)}

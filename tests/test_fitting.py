@@ -38,7 +38,7 @@ ONE_STAGE = [Stage(windows=1, full_windows=1)]
 def plain_rows(y, words=50, **columns):
     n, y = np.arange(len(y)), np.array(y)
     defaults = {"texts": n, "excerpts": np.full(len(y), SHORT), "genre": np.full(len(y), ""), "fold": n // 2 % 5}
-    defaults["language"] = np.full(len(y), "en")
+    defaults |= {"language": np.full(len(y), "en"), "source": np.full(len(y), "")}
     return Rows(y=y, words=0 * n + words, **(defaults | {"kind": np.where(y, "machine", "human")} | columns))
 
 
@@ -121,6 +121,12 @@ def test_neither_a_source_nor_a_topic_is_split_between_folds():
     assert folds[-1] == folds[texts.index(TEXTS[1])]
 
 
+def test_texts_that_only_teach_do_not_make_the_folds_go_by_source():
+    own = [replace(text, source="mine", topic=f"own {text.topic}") for text in TEXTS]
+    folds, by = assign([*own, *TEXTS], 0, len(own))
+    assert by == "topic" and len(set(folds[: len(own)])) == 5
+
+
 def test_a_mirror_is_left_out_with_its_original():
     names = ["xsum", "written-digests", "airbnb", "written-listings", *"abcdef"]
     texts = [
@@ -159,20 +165,18 @@ def test_a_fusion_is_calibrated_by_length_and_keeps_its_least_weights():
 
 
 def test_a_stored_hinge_counts_only_beyond_its_knot():
-    weights = {"weights": [[0.5, 0], [2, 1], [-1, -2]], "length_weights": [[0, 0]] * 3, "kinds": ["a", "b"]}
-    fusion = Fusion(features=["a/x"], hinges=[(0, 1, 1)], centres=[0, 0], extremes=(25, 200), **weights)
+    weights = {"weights": [[0.5, 0], [2, 1], [-1, -2]], "kinds": ["a", "b"]}
+    fusion = Fusion(features=["a/x"], hinges=[(0, 1, 1)], centres=[0, 0], **weights)
     low, high = fusion(np.array([[-2.0], [5.0]]), 50)
     assert (low, high) == pytest.approx((np.logaddexp(-2, -2), np.logaddexp(9.5, 2)))
     assert fusion.attributions(np.array([5.0]), 50).sum() == pytest.approx(high - np.logaddexp(-1, -2), abs=1e-3)
 
 
-def test_a_weight_may_grow_with_length():
-    rng, y, words = np.random.default_rng(0), np.tile([0, 1], 2000), np.repeat([25, 200], 2000)
-    columns = {"a/steady": rng.normal(1.0 * y), "b/growing": rng.normal(2.0 * y * (words == 200))}
-    fusion = fitted(columns, plain_rows(y, words), by_kind=True)[0]
-    short, long, endless = (fusion.attributions(np.array([2.0, 3.0]), n) for n in (25, 201, 100_000))
-    assert abs(short[1]) < 0.5 and long[1] > 3
-    assert short[0] == pytest.approx(long[0], rel=0.25) and (endless == long).all()
+def test_a_stored_weight_may_grow_with_length():
+    weights = {"weights": [[2], [-1]], "length_weights": [[1], [0.5]], "kinds": ["a"]}
+    fusion = Fusion(features=["a/x"], centres=[0], extremes=(25, 100), **weights)
+    assert fusion(np.full((4, 1), 3.0), np.array([10, 50, 100, 100_000])) == pytest.approx([1.5, 5, 8.5, 8.5])
+    assert fusion.attributions(np.array([3.0]), 25) == pytest.approx([3])
 
 
 def test_an_uncalibrated_kind_that_looks_human_does_not_raise_the_scores_of_human_texts():

@@ -68,6 +68,7 @@ def preset(tmp_path_factory, tiny_preset, encoder):
         "spans": english["spans"],
         "signals": ["probe", "exagpt", "gap"],
         "max_words": 128,
+        "english_texts": 20,
         "left_out_languages": ["nl"],
     }
     (folder / "others.yml").write_text(yaml.safe_dump(others))
@@ -97,6 +98,13 @@ def test_a_masked_lm_gives_the_states_of_transformers_whatever_the_batch(encoder
         np.testing.assert_allclose(
             window.traces[spec.label].states, states, atol=0.005 if precision == "fp32" else 0.06
         )
+
+
+def test_english_texts_teach_the_other_part_but_are_not_in_its_figures(model):
+    sources = manifest_of(model / "languages").training["sources"]
+    assert sum(sum(own.values()) for name, own in sources.items() if not name.startswith("foreign")) == 20
+    summary = json.loads((model / "languages/summary.json").read_text())
+    assert set(summary["by_source"]) == {"foreign-0", "foreign-1", "foreign-2"}
 
 
 @pytest.mark.parametrize("method", ["fused", "fast"])

@@ -3,13 +3,9 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
-import torch
 
 from pan_detector import Detector
-from pan_detector.signals.student import Student
-from pan_detector.training.fitters.student import _Network
 
 from .conftest import status_of
 from .helpers import ROOT, answers, preset_with, synthetic_text, write_lines
@@ -23,15 +19,6 @@ def model(tmp_path_factory, tiny_preset, corpus_file):
     preset = preset_with(tiny_preset, folder, signals=["probe", "rank"], baselines=["instant"], lm_texts=70)
     assert status_of("train", corpus_file, "--out", folder / "model", "--preset", preset) == 0
     return folder / "model"
-
-
-def test_numpy_gives_the_logits_that_were_trained_and_no_window_sees_another():
-    torch.manual_seed(0)
-    network, rng = _Network(torch.randn(50, 8), 3), np.random.default_rng(0)
-    ids, student = [rng.integers(50, size=n) for n in (1, 40, 3, 17)], Student(None, network.weights())
-    together = student.token_logits(np.concatenate(ids), list(map(len, ids)))
-    np.testing.assert_allclose(together, network(ids).detach(), atol=0.03)
-    np.testing.assert_allclose(together, np.vstack([student.token_logits(own, [len(own)]) for own in ids]), atol=1e-5)
 
 
 def test_instant_reads_every_word_of_english_only(model):

@@ -73,7 +73,7 @@ def test_a_shipped_model_gives_its_releases_numbers_and_can_be_adapted(release, 
     if FORMATS[release] == 2:
         probe = Detector.load(model, method="fast")._model.signals["probe"]
         widths = {method: len(manifest.heads[method].fusion.features) for method in ("fused", "fast")}
-        widths["probe"] = sum(len(network.weights) for network in probe.networks.values())
+        widths["probe"] = sum(len(network["input"]) for network in probe.networks.values())
         assert {name: x.shape[1] for name, (x,) in anchors.load(folder).items()} == widths
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 import yaml
 
-from ..text.words import HAN_AND_KANA
+from ..text.words import HAN_OR_KANA
 
 UNSPACED = ("zh", "ja")
 
@@ -34,7 +34,6 @@ _ENDED = regex.compile(r"""[.!?؟।。！？](?: ?["'」』)）]){0,2}$""")
 
 _MARKUP = regex.compile(r"[=#_^@→■●★✓]|\*(?!in)")  # German has the star in "Leser*innen"
 _ENGLISH = regex.compile(r"(?:\b(?:[Tt]he|and|[Yy]our?|[Tt]his|that|with|which|are|from)\b.*?){2}")
-_HAN = regex.compile(rf"[{HAN_AND_KANA}]")
 _SMALL_LETTER = regex.compile(r"[\p{Ll}\p{Lo}]")
 
 
@@ -82,5 +81,5 @@ def whole_sentences(text: str, language: str) -> Iterator[str]:
 
 def is_stray(sentence: str, language: str) -> bool:
     """Whether it has markup or a formula, is all in capitals, or slips into English or Chinese."""
-    slips = _ENGLISH.search(sentence) or (language not in UNSPACED and _HAN.search(sentence))
+    slips = _ENGLISH.search(sentence) or (language not in UNSPACED and HAN_OR_KANA.search(sentence))
     return bool(slips or _MARKUP.search(sentence) or not _SMALL_LETTER.search(sentence))

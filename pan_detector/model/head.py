@@ -13,26 +13,25 @@ from .histograms import Histograms
 from .stage import Stage
 
 
-def relative_length(words: np.ndarray | int, extremes: tuple[int, int]) -> np.ndarray:
-    """On a log scale, from -1 at the fewest words to 1 at the most."""
-    return np.asarray(np.interp(np.log(np.maximum(words, 1)), np.log(extremes), [-1, 1]))
-
-
 class Fusion(Settings):
     """A softmax over human text and the `kinds` of machine text. Its raw score is the log-odds of any of those.
 
-    Its terms are the features, and then the `hinges`: a feature's number, a knot, and the side (1 or -1) beyond which
-    the feature counts again. The weights are [terms + 1, kinds], with the biases last. Each gains its entry of
-    `length_weights` times the text's relative length.
+    The weights are [terms + 1, kinds], with the biases last. The terms are the features, and then the `hinges` of
+    older models: a feature's number, a knot, and the side (1 or -1) beyond which the feature counts again. Their
+    weights also gain from -1 to 1 times the `length_weights`, as a text's log length goes between the `extremes`.
     """
 
     features: list[str]
-    hinges: list[tuple[int, float, int]]
     centres: list[float]  # of the terms
-    extremes: tuple[int, int]  # of the training texts' words
     kinds: list[str]
     weights: list[list[float]]
-    length_weights: list[list[float]]
+    hinges: list[tuple[int, float, int]] = Field(default_factory=list)
+    length_weights: list[list[float]] = Field(default_factory=lambda: [[0.0]])
+    extremes: tuple[int, int] = (1, 2)
+
+    def _weights(self, words: np.ndarray | int) -> np.ndarray:
+        length = np.interp(np.log(np.maximum(words, 1)), np.log(self.extremes), [-1, 1])
+        return np.asarray(self.weights + np.multiply.outer(length, self.length_weights))
 
     def row(self, features: Features) -> np.ndarray:
         return np.array([features[name] for name in self.features])
@@ -43,13 +42,11 @@ class Fusion(Settings):
         return np.concatenate([np.concatenate([x, *beyond], -1) - self.centres, np.ones_like(x[..., :1])], -1)
 
     def __call__(self, x: np.ndarray, words: np.ndarray | int) -> np.ndarray:
-        terms, length = self.terms(x), relative_length(words, self.extremes)[..., None]
-        return np.asarray(np.logaddexp.reduce(terms @ self.weights + length * (terms @ self.length_weights), -1))
+        return np.asarray(np.logaddexp.reduce((self.terms(x)[..., None] * self._weights(words)).sum(-2), -1))
 
     def attributions(self, x: np.ndarray, words: int) -> np.ndarray:
         """By feature: integrated gradients from the centres, so that they add up to the change in the raw score."""
-        moved = self.terms(x)[:-1]
-        weights = np.array(self.weights) + relative_length(words, self.extremes) * np.array(self.length_weights)
+        moved, weights = self.terms(x)[:-1], self._weights(words)
         logits = (np.arange(64)[:, None] + 0.5) / 64 * (moved @ weights[:-1]) + weights[-1]
         shares = np.exp(logits - np.logaddexp.reduce(logits, 1, keepdims=True)).mean(0)
         return np.bincount([*range(len(x)), *(i for i, _, _ in self.hinges)], moved * (weights[:-1] @ shares))

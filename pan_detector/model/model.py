@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +43,7 @@ class Model:
     fingerprints: np.ndarray  # of the training texts
     others: "Lazy[Model] | None" = None  # the part for other languages than English
     others_checksum: str = ""
+    fetched: dict[tuple[str, float], bool] = field(default_factory=dict)  # by method and time, whether `fetch` worked
 
     @cached_property
     def checksum(self) -> str:

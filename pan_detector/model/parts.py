@@ -1,6 +1,7 @@
 """Sending each text to the part of the model for its language."""
 
 import logging
+import time
 from collections.abc import Sequence
 from functools import cache
 
@@ -9,6 +10,7 @@ from ..signals.excerpt import Excerpt
 from .finding import Finding
 from .model import Model
 
+_RETRY_SECONDS = 300
 _warn_once = cache(logging.getLogger(__name__).warning)
 
 
@@ -16,13 +18,15 @@ def is_ready(model: Model, part: Model, method: str) -> bool:
     """The networks for other languages are fetched only now, and may be out of reach. A damaged part is an error."""
     if part is model:
         return True
-    part.signals_of([method])
-    try:
-        part.fetch([method])
-    except PanDetectorError as error:
-        _warn_once("%s", str(error))
-        return False
-    return True
+    if (attempt := (method, time.monotonic() // _RETRY_SECONDS)) not in part.fetched:
+        part.signals_of([method])
+        try:
+            part.fetch([method])
+            part.fetched[attempt] = True
+        except PanDetectorError as error:
+            _warn_once("%s", str(error))
+            part.fetched[attempt] = False
+    return part.fetched[attempt]
 
 
 def judge(model: Model, wholes: Sequence[Excerpt], method: str, thorough: bool, fpr: float) -> list[Finding]:

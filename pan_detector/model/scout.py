@@ -10,7 +10,7 @@ from ..signals.student import Student
 
 # Chosen on texts that were spliced from left-out sources. A text is mixed if its upper half has the first log-odds,
 # and leads the lower half by the second.
-_MACHINE, _CONTRAST = -1.0, 2.0
+_MACHINE, _CONTRAST = 0, 2.5
 _FEWEST_WINDOWS = 5  # the LMs can read all of a shorter text
 
 

@@ -26,7 +26,6 @@ from .manifest import ANCHORS, FORMAT, WORDS
 Content = dict[str, Any]
 _ROWS = "rows.safetensors"
 _SPAN_LENGTHS = ((1, 2), (3, 5), (6, 10), (11, 255))
-_SHUT = 1000.0  # a bias that no token's logit overcomes
 
 
 @dataclass(frozen=True)
@@ -124,13 +123,14 @@ def _probe(folder: Folder, lms: Sequence[LanguageModel]) -> bytes:
         config = json.loads((fetch(lm) / "config.json").read_bytes())
         config = config.get("text_config", config)
         sizes[lm.label] = len(lm.layers) * (config.get("hidden_size") or config.get("n_embd") or config["d_model"])
-    total, networks, same = sum(sizes.values()), {}, np.eye(len(kinds))
+    total, networks = sum(sizes.values()), {}
     halves = matrix[:total], matrix[total:] if len(matrix) > total else np.zeros_like(matrix)
     means, contrasts = (np.split(half, np.cumsum([*sizes.values()])[:-1]) for half in halves)
     for label, mean, contrast in zip(sizes, means, contrasts, strict=True):
-        empty = probe.Mlp(mean[:, :0], np.zeros(0), np.zeros(0), same[:0])
-        networks[label] = empty.plus_linear(mean - contrast, same).plus_linear(2 * contrast, same, (_SHUT, -_SHUT))
-    return probe.Probe(kinds, networks, bias).to_bytes()
+        networks[label] = {"input": mean[:, :0], "output": mean[:0], "bias": bias / len(sizes)}
+        networks[label] |= dict.fromkeys(("shift", "convolutions", "biases"), np.zeros(0))
+        networks[label]["linear"] = np.stack([mean - contrast, mean + contrast])
+    return probe.Probe(kinds, networks).to_bytes()
 
 
 def _from_format_2(content: Content, folder: Folder) -> dict[str, bytes]:

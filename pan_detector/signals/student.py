@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from ..files.writing import write_bytes
 from ..networks.trace import Window
 from ..system.progress import chunked
+from . import gated
 from .excerpt import Excerpt
 from .signal import Context, Features, Signal
 
@@ -19,30 +20,17 @@ _WEIGHTS, _TOKENIZER = "student.safetensors", "student-tokenizer.json"
 _WINDOWS_AT_ONCE = 8  # so that the activations stay in the processor's cache
 
 
-def neighbours(lengths: Sequence[int], layers: int) -> np.ndarray:
-    """[layers, tokens, 3] for windows laid end to end. The reach doubles by layer, and stops at a window's edges."""
-    ends = np.cumsum(lengths).repeat(lengths)[:, None]
-    places = np.arange(len(ends))[:, None] + 2 ** np.arange(layers)[:, None, None] * np.array([-1, 0, 1])
-    return np.asarray(places.clip(ends - np.repeat(lengths, lengths)[:, None], ends - 1))
-
-
 @dataclass(frozen=True, eq=False)
 class Student(Signal):
-    """Its `weights` are `table` (in 8 bits) with its `scales`, `convolutions`, `biases`, `output` and `bias`."""
+    """Its `weights` are those of the convolutions, and the `table` in 8 bits with its `scales`."""
 
     directions = (("", 1),)
 
     tokenizer: Tokenizer
-    weights: dict[str, np.ndarray]
+    weights: gated.Weights
 
     def token_logits(self, ids: np.ndarray, lengths: Sequence[int]) -> Any:
-        own = self.weights
-        x, places = own["table"][ids] * own["scales"][ids], neighbours(lengths, len(own["biases"]))
-        for near, convolution, bias in zip(places, own["convolutions"], own["biases"], strict=True):
-            normed = x * (np.einsum("tw,tw->t", x, x)[:, None] / x.shape[1] + 1e-6) ** -0.5
-            value, gate = normed.take(near, 0).reshape(len(x), -1) @ convolution + bias
-            x += value * np.maximum(gate, 0, out=gate)
-        return x @ own["output"] + own["bias"]
+        return gated.token_logits(self.weights["table"][ids] * self.weights["scales"][ids], lengths, self.weights)
 
     def read(self, windows: Sequence[Window]) -> None:
         """Each window remembers the sum of its tokens' logits, and their number."""

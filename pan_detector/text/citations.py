@@ -7,7 +7,7 @@ from enum import Enum, auto
 from .layout import Cut, Reason
 from .patterns import lazy
 from .vocabulary import Vocabulary
-from .words import HAN_AND_KANA, has_any
+from .words import HAN_OR_KANA, has_any
 
 _NUMBERS = r"[1-9]\d{0,2}+(?: ?[,;-] ?[1-9]\d{0,2}+)*+"
 _YEAR = r"(?:(?:\[?\d{4}[/\]] ?)?(?:1[5-9]|20)\d\d(?:[a-z](?:, ?[a-z]\b)*+)?\b|n\. ?d\.?|no date|in press|forthcoming)"
@@ -56,7 +56,6 @@ _DEFINES = lazy(r" (?:is|was) (?:an?|the|one)\b")
 _BEFORE_A_LIST = lazy(r"(?r)(?:\b(?:interval|range|list|array|vector|shape|returns)|[=∈]) ?")
 _BETWEEN = lazy(r" ?(?:[,;-]|,? ?and)? ?")
 _ENDS_SENTENCE = lazy(r"""(?r)[.!?]["']?""")
-_HAN_OR_KANA = lazy(rf"[{HAN_AND_KANA}]")
 # A note's number that has lost its height, as in "growth.12 The".
 _FLAT_MARK = lazy(r'(?<=\p{Ll}{4}\."?)[1-9]\d?+(?:[,-][1-9]\d?+)*+(?= \p{Lu}|\Z)')
 _DIGIT_AFTER_STOP = lazy(r'\.(?<=\p{Ll}\.)"?\d')
@@ -133,7 +132,7 @@ def _candidate(text: str, start: int, end: int, vocabulary: Vocabulary) -> tuple
     is_last = is_quoted or after[:1] in ".,;:!?" or bool(_ENDS_SENTENCE.match(before.rstrip()))
     if text[start] == "[" and _BRACKETED.fullmatch(inside):
         is_index = before[-1:].isalnum() and not (before[-3:].isalpha() and before[-3:].islower())
-        is_index = is_index and not _HAN_OR_KANA.match(before[-1])
+        is_index = is_index and not HAN_OR_KANA.match(before[-1])
         form = _Form.DOUBTFUL if before[-1:].isalpha() else _Form.SURE
         is_list = "," in inside and _NUMBERED.fullmatch(inside) and _BEFORE_A_LIST.match(before)
         return None if is_index or is_list or not before else (start, end, form)
@@ -182,4 +181,4 @@ def citations(text: str, vocabulary: Vocabulary) -> Iterator[Cut]:
         end += bool(is_closed) and text[end : end + 1] == "."
         end += not start and text[end : end + 1] == " "
         is_glued = text[start - 1 : start].strip() and text[end : end + 1].isalnum()
-        yield Cut(start, end, Reason.CITATION, " " if is_glued and not _HAN_OR_KANA.match(text, end) else "")
+        yield Cut(start, end, Reason.CITATION, " " if is_glued and not HAN_OR_KANA.match(text, end) else "")

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from .mapped import Edit
 from .patterns import lazy
 from .vocabulary import Vocabulary, ranks
-from .words import is_plain
+from .words import HAN_AND_KANA, is_plain
 
 _BREAK = lazy(r"(?<=[\p{L}\d])(?:[-‐‑–](?:[^\S\r\n]*[\r\n\f][\s>]*| )| -[^\S\r\n]*[\r\n\f]\s*)(?=([\p{L}\d]{1,30}))")
 _OPEN_HYPHEN = re.compile(r"[-‐‑–]\s")
 _LAST_WORD = lazy(r"(?r)[\p{L}\d]{1,30}")
 _WORD = lazy(r"[\p{L}\d]+")
 _COMPOUND = lazy(r"(?<![\p{L}\d])[\p{L}\d]{1,30}-[\p{L}\d]{1,30}")
-_UNSPACED_BREAK = lazy(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}，、,])\r?\n(?=[\p{Han}\p{Hiragana}\p{Katakana}])")
+_UNSPACED_BREAK = lazy(rf"(?<=[{HAN_AND_KANA}，、,])\r?\n(?=[{HAN_AND_KANA}])")
 _AFTER_OPEN_HYPHEN = frozenset(["and", "or", "to", "und", "oder"])  # as in "pre- and post-war"
 _PREFIXES = frozenset(["self", "well", "half", "quasi"])  # nearly always with a hyphen
 _FEWEST_BREAKS_IN_A_LINE = 3

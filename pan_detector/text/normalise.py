@@ -10,7 +10,7 @@ from .mapped import Edit, Mapped
 from .patterns import lazy
 from .scripts import fold
 from .swaps import unswap
-from .words import HAN_AND_KANA, has_any, is_plain
+from .words import HAN_AND_KANA, HAN_OR_KANA, has_any, is_plain
 
 MUCH_UNJUDGED = 0.25  # from this share on, the rest of a text cannot clear it
 
@@ -26,7 +26,6 @@ _TAG = lazy(r"(?i)</?(?:br|p|div|li|ul|ol|h[1-6]) ?/?>|\\n(?![a-z])")
 _CLUSTER = lazy(r"\P{M}?\p{M}{1,30}|\p{Hangul}{2,30}|[^\x00-\x7f]")
 _STYLED = lazy(r"[\U0001d400-\U0001d7ff\uff01-\uff5e]")
 _IN_GUILLEMETS = lazy(r"(?<=«)\s++(?=[^«»]{1,2000}\s»(?!\w))|(?<!\s)\s++(?=»(?!\w))")
-_HAN_OR_KANA = lazy(rf"[{HAN_AND_KANA}]")
 _WIDE = rf"[{HAN_AND_KANA}ー、-〜・]"
 _BESIDE_WIDE = lazy(rf" (?:(?<={_WIDE}[\p{{P}} ]{{1,6}})|(?=[\p{{P}} ]{{0,5}}{_WIDE}))")
 
@@ -131,7 +130,7 @@ def one_line(mapped: Mapped) -> Mapped:
     for pattern, new, signs in _LAYOUT:
         if not plain or has_any(mapped.text, signs):
             mapped = mapped.sub(pattern, new)
-    if not plain and len(_HAN_OR_KANA.findall(mapped.text)) > mapped.text.count(" "):
+    if not plain and len(HAN_OR_KANA.findall(mapped.text)) > mapped.text.count(" "):
         mapped = mapped.sub(_BESIDE_WIDE, "")
     return mapped.strip()
 

@@ -9,6 +9,7 @@ from itertools import islice
 from .patterns import lazy
 
 HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}"
+HAN_OR_KANA = lazy(rf"[{HAN_AND_KANA}]")
 # In scripts written without spaces, two characters count as a word, with the punctuation around them.
 _UNSPACED = rf"{HAN_AND_KANA}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
 WORD = lazy(

@@ -85,12 +85,16 @@ def _with_head(model: Model, method: str, **changes: Any) -> Model:
 def _with_new_probe(model: Model, probe: Probe, rows: Rows, kept: anchors.Anchors) -> ByFold:
     x, z = anchors.mean_states(rows, probe), np.array([probe.of(own)["log_odds"] for own in rows.excerpts])
     fit, models = _correction(x, z, np.ones(len(z)), rows, kept["probe"], _PROBE_PENALTY), {}
-    ends, each_kind = np.cumsum([len(own.weights) for own in probe.networks.values()]), np.ones((1, len(probe.kinds)))
+    ends = np.cumsum([len(own["input"]) for own in probe.networks.values()])
     for fold, used in _masks(rows).items():
         weights, bias = fit(used)
-        parts = zip(probe.networks.items(), np.split(weights[:, None], ends[:-1]), strict=True)
-        new = Probe(probe.kinds, {lm: own.plus_linear(part, each_kind) for (lm, own), part in parts}, probe.bias + bias)
-        models[fold] = replace(model, signals={**model.signals, "probe": new})
+        networks = {
+            lm: own | {"linear": own["linear"] + part, "bias": own["bias"] + bias / len(ends)}
+            for (lm, own), part in zip(
+                probe.networks.items(), np.split(weights.astype("f")[:, None], ends[:-1]), strict=True
+            )
+        }
+        models[fold] = replace(model, signals={**model.signals, "probe": Probe(probe.kinds, networks)})
     kept["probe"].append(x)
     return models
 

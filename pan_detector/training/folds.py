@@ -40,12 +40,14 @@ def by_topic(texts: Sequence[LabelledText], seed: int) -> np.ndarray:
     return _spread([text.topic for text in texts], [text.label for text in texts], seed)
 
 
-def assign(texts: Sequence[LabelledText], seed: int) -> tuple[np.ndarray, str]:
-    """Each text's fold, and what the folds go by: the source if each class has three, or else the topic."""
+def assign(texts: Sequence[LabelledText], seed: int, judged: int | None = None) -> tuple[np.ndarray, str]:
+    """Each text's fold, and what the folds go by: the source if each class has three among the first `judged` texts,
+    or else the topic.
+    """
     labels, source_of = [text.label for text in texts], {text.topic: text.source for text in reversed(texts)}
     group_of = {source: group[0] for group in catalogue().mirrored for source in group}
     sources = [group_of.get(source := source_of[text.topic], source) for text in texts]  # a topic is never split
-    counts = Counter(label for _, label in set(zip(sources, labels, strict=True)))
+    counts = Counter(label for _, label in set(zip(sources[:judged], labels, strict=False)))
     if min(counts[HUMAN], counts[MACHINE]) >= 3:
         folds, by = _spread(sources, labels, seed), "source"
     else:

@@ -7,27 +7,24 @@ import numpy as np
 
 from ..model.calibration import Calibration
 from ..model.features import signal_of
-from ..model.head import Fusion, relative_length
+from ..model.head import Fusion
 from ..text.labelled import HUMAN, MACHINE
 from .logistic import fit_bounded
 from .preset import Kind
 from .rows import Rows
 
-_PENALTY = 0.004
+_PENALTY = 0.001
 _FEWEST_ROWS_BY_LENGTH = 1000
 _LEAST_SLOPE = 0.05  # for each standard deviation: a calibration never turns round
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`least_weights` are by feature, for each standard deviation and with the feature's sign.
-
-    A fusion that is `by_kind` tells kinds of machine text apart, and has weights that change with a text's length.
-    """
+    """`least_weights` are by feature, for each standard deviation and with the feature's sign."""
 
     features: Sequence[str]
     least_weights: Mapping[str, float] = field(default_factory=dict)
-    by_kind: bool = False
+    by_kind: bool = False  # whether the fusion tells kinds of machine text apart
     by_length: bool = True  # of the calibration
     prior: float = 0.5
     kinds: Mapping[str, Kind] = field(default_factory=dict)
@@ -56,39 +53,19 @@ def special_kinds(rows: Rows, kinds: Mapping[str, Kind]) -> dict[str, Kind]:
 
 def fit_fusion(x: np.ndarray, rows: Rows, recipe: Recipe) -> tuple[Fusion, Calibration]:
     weight, least = rows.weights(), [*map(recipe.least_weights.get, recipe.features), None]
-    is_switch = np.append(np.isin(x, (0, 1)).all(0), False)  # it needs large weights, to turn kinds on and off
+    is_switch = np.isin(x, (0, 1)).all(0)  # it needs large weights, to turn kinds on and off
     centres = np.average(x, 0, weight)
-    centres = np.where(is_switch[:-1], centres.round(), centres)  # in its usual position, a switch adds nothing
+    centres = np.where(is_switch, centres.round(), centres)  # in its usual position, a switch adds nothing
     scales = np.append(np.where(x.std(0) > 1e-9, x.std(0), 1), 1) * [np.sign(low or 1) for low in least]
     columns = np.column_stack([x - centres, np.ones(len(x))]) / scales
-    extremes = int(rows.words.min()), int(rows.words.max()) + 1
-    by_length = np.full(len(scales), recipe.by_kind and len(rows) >= _FEWEST_ROWS_BY_LENGTH)
-    penalty = np.maximum(_PENALTY * ~is_switch, 1 / len(rows))
+    penalty = np.append(np.maximum(_PENALTY * ~is_switch, 1 / len(rows)), 0)
     kinds, classes = (rows if recipe.by_kind else replace(rows, kind=np.full(len(rows), "machine"))).classes()
     special = special_kinds(rows, recipe.kinds)
     limits = [special.get(kind, Kind()).signals for kind in kinds]
     unused = [[bool(own and signal_of(name) not in own) for own in limits] for name in recipe.features]
-    is_unused = np.array([*unused, [False] * len(kinds)])
-    found = fit_bounded(
-        np.hstack([columns, columns[:, by_length] * relative_length(rows.words, extremes)[:, None]]),
-        classes,
-        weight,
-        np.concatenate([penalty[:-1], [0], penalty[by_length]]),
-        [*(low and abs(low) for low in least), *[None] * by_length.sum()],
-        tolerance=1e-8,
-        unused=np.vstack([is_unused, is_unused[by_length]]),
-    )
-    length_weights = np.zeros((len(scales), len(kinds)))
-    length_weights[by_length] = found[len(scales) :]
-    fusion = Fusion(
-        features=list(recipe.features),
-        hinges=[],
-        centres=centres.tolist(),
-        extremes=extremes,
-        kinds=kinds,
-        weights=(found[: len(scales)] / scales[:, None]).tolist(),
-        length_weights=(length_weights / scales[:, None]).tolist(),
-    )
+    lowest, is_unused = [low and abs(low) for low in least], np.array([*unused, [False] * len(kinds)])
+    weights = fit_bounded(columns, classes, weight, penalty, lowest, tolerance=1e-8, unused=is_unused) / scales[:, None]
+    fusion = Fusion(features=list(recipe.features), centres=centres.tolist(), kinds=kinds, weights=weights.tolist())
     kept = ~np.isin(rows.kind, [name for name, kind in special.items() if not kind.calibrated])
     return fusion, calibrate(fusion(x, rows.words)[kept], rows[kept], recipe)
 

@@ -7,7 +7,7 @@ import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -31,23 +31,20 @@ from ..pan.pairs import make_pairs
 from ..report.plots import importance
 from ..running.executor import Executor
 from ..signals import SIGNALS
-from ..signals.excerpt import Excerpt
 from ..signals.probe import Probe
 from ..signals.signal import Context, SentenceSignal
 from ..text.labelled import HUMAN, MACHINE, LabelledText
 from ..text.overlap import fingerprints
-from ..text.prose import prose
-from ..text.vocabulary import Vocabulary, vocabulary
+from ..text.vocabulary import vocabulary
 from . import anchors, passages
 from .extraction import extract
 from .figures import known_languages
 from .fitters import Setup, fit_signals
-from .folds import assign, hold_out
-from .fusion import special_kinds
+from .folds import hold_out
 from .heads import fit_heads
 from .preset import Preset
 from .rows import OTHER, Rows
-from .sample import crop, in_turns
+from .sample import draw, taught
 from .summary import summarise
 
 log = logging.getLogger(__name__)
@@ -117,36 +114,6 @@ def _check_kinds(preset: Preset, texts: Sequence[LabelledText]) -> None:
             raise PanDetectorError(f"the preset's pattern {pattern!r} fits no text; is it meant to be {near[0]!r}?")
 
 
-def taught(rows: Rows, preset: Preset) -> np.ndarray:
-    """A mask of the rows that signals learn from. Kinds with their own `signals` would blur what the others share."""
-    limited = [name for name, kind in special_kinds(rows, preset.kinds).items() if kind.signals]
-    return np.asarray((rows.language != OTHER) & ~np.isin(rows.kind, limited))
-
-
-def draw(texts: Sequence[LabelledText], preset: Preset, words: Vocabulary, job: Job) -> tuple[Rows, Rows, int, str]:
-    """The crops as scoring would see them; all the rows that teach, with their whole prose as their texts; how many
-    crops, from the first on, are for the fusion; and what folds go by.
-    """
-    shares, left_out = {name: kind.share for name, kind in preset.kinds.items()}, preset.left_out_languages
-    if 2 * sum(text.language in left_out for text in texts) > len(texts):  # then they are what the model is for
-        left_out = []
-    drawn = in_turns(texts, preset.kind_of, shares, job.seed, left_out)[: job.max_texts]
-    for_fusion, proses = set(drawn[: preset.fusion_texts]), {}
-
-    def excerpt(text: LabelledText) -> Excerpt:
-        proses[text] = prose(text.text, words).text
-        cropped = crop(text, proses[text], text in for_fusion, preset, job.seed)
-        return Excerpt.whole(cropped, prose(cropped, words), preset.window)
-
-    rows = Rows.of(drawn, excerpt)
-    folds, by = assign(list(rows.texts), job.seed)
-    language = np.where([text.language in left_out for text in rows.texts], OTHER, rows.language)
-    rows = replace(rows, kind=np.array(list(map(preset.kind_of, rows.texts))), fold=folds, language=language)
-    corpus = replace(rows, texts=np.fromiter((replace(text, text=proses[text]) for text in rows.texts), object))
-    count, numbers, teaches = len(for_fusion.intersection(rows.texts)), np.arange(len(rows)), taught(rows, preset)
-    return rows[(numbers < count) | (teaches & (numbers < (preset.lm_texts or len(rows))))], corpus[teaches], count, by
-
-
 def read(wholes: Rows, count: int, preset: Preset, reader: Reader, executor: Executor) -> Rows:
     """What the last stage takes of each text. The first `count` go through the whole LMs, and hold their traces."""
     depth = max(SIGNALS[name].type.needs for name in (*preset.signals, *preset.baselines))
@@ -180,7 +147,7 @@ def run(labelled: Sequence[LabelledText], job: Job, out: Path) -> dict[str, Any]
     kept, aside = split(labelled, job)
     with replacing_model(out) as folder:
         log.info("Drawing the sample from %d texts", len(kept))
-        wholes, corpus, count, folds_by = draw(kept, preset, vocabulary(words), job)
+        wholes, corpus, count, folds_by = draw(kept, preset, vocabulary(words), job.seed, job.max_texts)
         rows = read(wholes, count, preset, reader, job.executor)
         context = Context(Folder(folder), reader, preset.spans, preset.encoder)
         setup = Setup(context, job.seed, job.quotes, pretrained, corpus)

@@ -26,7 +26,7 @@ def plan(texts: Sequence[LabelledText], preset: Preset, out: Path) -> list[tuple
         return [(english + others, preset, out)]
     second = Preset.named(preset.other_languages)
     if all(has_both([text.label for text in side]) for side in (english, others)):
-        return [(english, preset, out), (others, second, out / OTHERS)]
+        return [(english, preset, out), (others + english if second.english_texts else others, second, out / OTHERS)]
     return [(english + others, preset if len(english) > len(others) else second, out)]
 
 

@@ -15,7 +15,8 @@ from .fitters import Fitted
 from .logistic import fit_bounded
 from .rows import OTHER, Rows
 
-_GRID = {"offset": (0.5, 1, 1.5, 2, 3), "own_level": (0.25, 0.5, 0.75), "limit": (3, 6), "switch": (3, 5, 8)}
+# The offset, the limit and the switch are in standard deviations of the sentences' scores.
+_GRID = {"offset": (0.1, 0.2, 0.3, 0.5), "own_level": (0.25, 0.5, 0.75), "limit": (1, 2), "switch": (0.4, 0.7, 1.2)}
 _DOCUMENTS = 400  # of each sort
 _HOST_WORDS, _INSERTED_WORDS = (250, 650), (100, 250)
 _LENGTHS, _FPR = (500, 1500, 5000), 0.04  # human documents' words, and the share of each that may be marked
@@ -38,7 +39,7 @@ class _Splicer:
         for i in sorted(range(len(texts)), key=lambda i: (texts.texts[i].topic, texts.texts[i].model)):
             signals = [own.by_fold[texts.fold[i]] for own in judges.values()]
             own = [sentences(window, signals)[:, 2:] for window in texts.excerpts[i].windows]
-            found[texts.y[i], texts.genre[i], texts.texts[i].source] += own
+            found[texts.y[i], texts.genre[i], texts.source[i]] += own
         self.streams = {key: np.vstack(parts) for key, parts in found.items()}
         self.rng = np.random.default_rng(seed)
 
@@ -133,9 +134,10 @@ def fit(
         for words, documents in own_humans.items():
             humans[words] += documents[:: len(spliced)]
     tried, grid = [], list(product(*_GRID.values()))
+    unit = np.concatenate([own.scores for own in mixed]).std() ** np.array([name != "own_level" for name in _GRID])
     with progress("Tuning passages", len(grid)) as advance:
         for values in grid:
-            settings = PassageSettings(signals=names, **dict(zip(_GRID, values, strict=True)))
+            settings = PassageSettings(signals=names, **dict(zip(_GRID, (unit * values).round(2), strict=True)))
             tried.append(_finished(_calibrated(settings, [*mixed, *humans[500]]), mixed, humans))
             advance(1)
     f1, best = max(tried, key=lambda entry: entry[0])

@@ -38,6 +38,7 @@ class Preset(Pipeline):
     lengths: list[Annotated[int, Field(ge=20)]] = Field([400], min_length=1)
     lm_texts: int | None = Field(None, ge=10)
     fusion_texts: int | None = Field(None, ge=10)
+    english_texts: int = Field(0, ge=0)  # that only teach the signals of a part for other languages
     kinds: dict[str, Kind] = Field(default_factory=dict)
     least_weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     noise: float = Field(0, ge=0, le=1)

@@ -17,7 +17,7 @@ from ..text.labelled import HUMAN, MACHINE, LabelledText
 log = logging.getLogger(__name__)
 OTHER = "other"  # stands for the languages that are left out of training
 FEWEST_IN_A_LANGUAGE = 30  # of each class
-_FEWEST_OF_A_KIND = 20
+_FEWEST_OF_A_KIND, _SMALL_SOURCE = 20, 200
 
 
 def has_both(labels: np.ndarray | list[int]) -> bool:
@@ -33,6 +33,7 @@ class Rows:
     words: np.ndarray
     y: np.ndarray
     kind: np.ndarray  # "human", or a kind of machine text
+    source: np.ndarray
     genre: np.ndarray  # or else the source
     fold: np.ndarray
     language: np.ndarray  # as detected, or OTHER
@@ -51,7 +52,8 @@ class Rows:
             log.info("Left out %d texts of fewer than %d words", len(texts) - len(kept), FEWEST_WORDS)
         y, genre = np.array([text.label for text in kept], int), np.array([text.genre or text.source for text in kept])
         kind, language = np.where(y, "machine", "human"), np.array([whole.language or "en" for whole in wholes])
-        return cls(np.fromiter(kept, object), y, y, y, kind, genre, y, language).with_excerpts(wholes)
+        source = np.array([text.source for text in kept])
+        return cls(np.fromiter(kept, object), y, y, y, kind, source, genre, y, language).with_excerpts(wholes)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -88,11 +90,12 @@ class Rows:
         return kinds, np.where(self.y == HUMAN, 0, np.searchsorted(kinds, kind) + 1)
 
     def weights(self) -> np.ndarray:
-        """Of mean 1. A language's classes weigh the same, and in a genre their ratio shrinks to its square root."""
-        genre = np.unique(self.genre, return_inverse=True)[1]
+        """Of mean 1. A language's classes weigh the same, a genre's nearly so, and a large source's rows less."""
+        source, genre = (np.unique(own, return_inverse=True)[1] for own in (self.source, self.genre))
+        weight = np.bincount(2 * source + self.y).clip(_SMALL_SOURCE)[2 * source + self.y] ** -0.25
         totals = np.zeros((genre.max() + 1, 2))
-        np.add.at(totals, (genre, self.y), 1)
-        weight = np.sqrt(np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))[genre] / totals[genre, self.y])
+        np.add.at(totals, (genre, self.y), weight)
+        weight *= (np.where(totals.min(1) > 0, totals.mean(1), totals.max(1))[genre] / totals[genre, self.y]) ** 0.75
         language = np.unique(self.language, return_inverse=True)[1]
         cell = 2 * language + self.y
         return np.asarray(weight / np.bincount(cell, weight)[cell] * np.bincount(language)[language] / 2)

@@ -75,7 +75,7 @@ def summarise(heads: Mapping[str, FittedHead], signals: Mapping[str, Fitted], fo
         "folds_by": folds_by,
         "methods": {name: _by(own, np.full(len(own.table), name))[name] for name, own in heads.items()},
         "auroc_of_parts": {name: roc_auc(texts.y, x[:, i] * (signs[name] or 1)) for i, name in enumerate(signs)},
-        "by_source": _by(fused, np.array([text.source for text in texts.texts])),
+        "by_source": _by(fused, texts.source),
         "by_group": _by(fused, texts.genre),
         "by_generator": _by(fused, np.array([text.model for text in texts.texts]), of_machines=True),
         "by_kind": {name: _by(own, own.texts.kind, of_machines=True) for name, own in heads.items()},

@@ -2,98 +2,101 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
-from torch import nn
+from torch.nn import functional
 
 from ...networks.trace import Window
-from ...signals.probe import Mlp, Probe
-from ...signals.token_classes import is_grammar
+from ...signals.gated import Weights
+from ...signals.probe import Probe
 from ...system.progress import chunked, progress
+from ...system.threads import in_threads
 from ..rows import Rows
 from . import Fitted, Setup
+from .gated import PADDING, Gated, means
 
-_UNITS, _DROPOUT = 64, 0.2
-_EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 3, 200, 32, 3e-3, 0.05
+_LAYERS, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE = 1, 2, 100, 64, 3e-3
 _WINDOWS_FOR_SCALE, _WINDOWS_OF_A_LANGUAGE = 500, 150
 
 
-class _Networks(nn.Module):
-    """One LM's networks for all the folds, side by side. They take standardised states.
+class _Inputs:
+    """One LM's standardised states, less the directions in which the languages' `samples` differ.
 
-    They are blind to the directions in which the languages' `samples` differ, so that what they learn holds in each.
+    What a network learns from them then holds in each language.
     """
 
-    def __init__(self, lm: str, samples: Sequence[Sequence[Window]], folds: int, kinds: int) -> None:
-        super().__init__()
+    def __init__(self, lm: str, samples: Sequence[Sequence[Window]]) -> None:
         by_language = [torch.from_numpy(np.vstack([window.traces[lm].floats() for window in own])) for own in samples]
-        states, means = torch.cat(by_language), torch.stack([own.mean(0) for own in by_language])
-        self.lm, self.mean, self.scale = lm, nn.Buffer(states.mean(0)), nn.Buffer(states.std(0).clamp(min=1e-3))
-        self.languages = nn.Buffer(torch.linalg.qr(((means[1:] - means[0]) / self.scale).T)[0])
-        self.hidden = nn.Linear(states.shape[1], folds * _UNITS)
-        self.grammar = nn.Parameter(torch.zeros(folds * _UNITS))
-        self.output = nn.Parameter(torch.randn(folds, _UNITS, kinds) * 0.02)
+        states, centres = torch.cat(by_language), torch.stack([own.mean(0) for own in by_language])
+        self.lm, self.mean, self.scale = lm, states.mean(0), states.std(0).clamp(min=1e-3)
+        self.languages = torch.linalg.qr(((centres[1:] - centres[0]) / self.scale).T)[0]
 
-    def _weights(self) -> torch.Tensor:
-        return self.hidden.weight - self.hidden.weight @ self.languages @ self.languages.T
+    def __call__(self, windows: Sequence[Window], dtype: torch.dtype) -> tuple[torch.Tensor, list[int]]:
+        states = [window.traces[self.lm].states for window in windows]
+        lengths = list(map(len, states))
+        padding = np.zeros((-sum(lengths) % PADDING, *states[0].shape[1:]), states[0].dtype)
+        x = torch.from_numpy(np.concatenate([*states, padding])).flatten(1).float().sub_(self.mean).div_(self.scale)
+        return x.addmm_(x @ self.languages, self.languages.T, alpha=-1).to(dtype), lengths
 
-    def forward(self, windows: Sequence[Window]) -> torch.Tensor:
-        """[windows, folds, kinds]: the mean of the tokens' logits."""
-        traces, device = [window.traces[self.lm] for window in windows], self.mean.device
-        states = torch.from_numpy(np.concatenate([trace.states for trace in traces])).flatten(1).to(device).float()
-        grammar = torch.from_numpy(np.concatenate([is_grammar(window, self.lm) for window in windows])).to(device)
-        means = torch.block_diag(*(torch.full((1, len(trace)), 1 / len(trace)) for trace in traces)).to(device)
-        hidden = nn.functional.linear(states.sub_(self.mean).div_(self.scale), self._weights(), self.hidden.bias)
-        pooled = means @ (hidden + grammar[:, None] * self.grammar.to(hidden.dtype)).relu()
-        pooled = nn.functional.dropout(pooled, _DROPOUT).unflatten(1, (-1, _UNITS))
-        return torch.einsum("wfu,fuk->wfk", pooled, self.output).float()
+    def absorbed(self, own: Weights) -> Weights:
+        """The same network for states as they come. Its largest matrix is rounded to 16 bits."""
+        axes = self.languages.numpy()
+        matrix = ((own["input"] - axes @ (axes.T @ own["input"])) / self.scale.numpy()[:, None]).astype(np.float16)
+        shift, linear = own["shift"] - self.mean.numpy() @ matrix, np.zeros((2, len(matrix), len(own["bias"])), "f")
+        return own | {"input": matrix.astype(np.float32), "shift": shift, "linear": linear}
 
-    @torch.no_grad()
-    def mlp(self, fold: int) -> Mlp:
-        """For states as they come. Its weights are rounded to 16 bits."""
-        units = slice(fold * _UNITS, (fold + 1) * _UNITS)
-        weights = (self._weights()[units] / self.scale).T.half().float()
-        bias, output = self.hidden.bias[units] - self.mean @ weights, self.output[fold]
-        return Mlp(*(x.detach().contiguous().cpu().numpy() for x in (weights, self.grammar[units], bias, output)))
+
+def _pairs(rows: Rows, rng: np.random.Generator) -> np.ndarray:
+    """Shuffled pairs of rows that share a source, a kind and a fold. A row left over pairs with itself."""
+    group = np.unique(np.column_stack([rows.source, rows.kind, rows.fold]), return_inverse=True, axis=0)[1]
+    members = (rng.permutation(np.flatnonzero(group == number)) for number in range(group.max() + 1))
+    return rng.permutation(
+        np.vstack([np.append(own, own[-1])[: (len(own) + 1) // 2 * 2].reshape(-1, 2) for own in members])
+    )
 
 
 def fit(rows: Rows, setup: Setup) -> Fitted:
-    """The states are streamed from the cache, so they need not fit in memory."""
+    """The states are streamed from the cache, so they need not fit in memory.
+
+    The loss is on each window's mean, and on each pair's. Longer means teach what holds for whole texts.
+    """
     rows, reader, rng = rows.by_window(), setup.context.reader, np.random.default_rng(setup.seed)
-    (kinds, classes), device = rows.classes(in_every_fit=True), reader.hardware.device
-    splits = {-1: np.ones(len(rows), bool), **dict(rows.splits())}
-    windows = np.fromiter((excerpt.windows[0] for excerpt in rows.excerpts), object)
-    weights = np.zeros((len(rows), len(splits)), np.float32)
-    for column, used in enumerate(splits.values()):
-        weights[used, column] = rows[used].weights()
-    torch.manual_seed(setup.seed)
+    (kinds, classes), splits = rows.classes(in_every_fit=True), {-1: np.ones(len(rows), bool), **dict(rows.splits())}
+    windows, weights = (
+        np.fromiter((own.windows[0] for own in rows.excerpts), object),
+        torch.zeros(len(splits), len(rows)),
+    )
+    for own, used in zip(weights, splits.values(), strict=True):
+        own[used] = torch.from_numpy(rows[used].weights()).float()
     samples, groups = [], [*rows.languages().values()] or [splits[-1]]
-    for own in groups:  # the classes weigh the same in each
-        size, share = max(_WINDOWS_FOR_SCALE // len(groups), _WINDOWS_OF_A_LANGUAGE), rows[own].weights()
-        samples.append(reader.with_states(rng.choice(windows[own], size, p=share / share.sum())))
-    labels = sorted(lm.label for lm in reader.lms if lm.layers)
-    networks = {lm: _Networks(lm, samples, len(splits), len(kinds)).to(device) for lm in labels}
-    bias = torch.zeros(len(splits), len(kinds), device=device, requires_grad=True)
+    for mask in groups:  # the classes weigh the same in each
+        size, share = max(_WINDOWS_FOR_SCALE // len(groups), _WINDOWS_OF_A_LANGUAGE), rows[mask].weights()
+        samples.append(reader.with_states(rng.choice(windows[mask], size, p=share / share.sum())))
+    inputs = [_Inputs(label, samples) for label in sorted(lm.label for lm in reader.lms if lm.layers)]
     epochs = max(_EPOCHS, math.ceil(_FEWEST_STEPS * _BATCH / len(rows)))
-    batches = [batch for _ in range(epochs) for batch in chunked(rng.permutation(len(rows)).tolist(), _BATCH)]
-    parameters = [bias, *nn.ModuleList(networks.values()).parameters()]
-    optimiser = torch.optim.AdamW(parameters, _RATE, weight_decay=_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
+    batches = [batch for _ in range(epochs) for batch in chunked(_pairs(rows, rng).ravel().tolist(), _BATCH)]
+    torch.manual_seed(setup.seed)
+    network = partial(Gated, layers=_LAYERS, kinds=len(kinds), rate=_RATE, steps=len(batches), hardware=reader.hardware)
+    networks = [[network(len(own.mean)) for own in inputs] for _ in splits]
+
+    def step(batch: list[int], read: list[tuple[torch.Tensor, list[int]]], split: int) -> None:
+        logits = sum(means(own(x, lengths), lengths) for own, (x, lengths) in zip(networks[split], read, strict=True))
+        alone = functional.pad(torch.as_tensor(logits), (1, 0))
+        both = torch.stack([alone, alone.unflatten(0, (-1, 2)).mean(1).repeat_interleave(2, 0)])
+        (-both.log_softmax(2)[:, range(len(batch)), classes[batch]] * weights[split, batch]).mean().backward()
+        for own in networks[split]:
+            own.learn()
+
     with progress("Training the probe", len(batches)) as advance:
         for batch in batches:
             read = reader.with_states(windows[batch])
-            with torch.autocast(device.type, torch.bfloat16, enabled=reader.hardware.precision == "bf16"):
-                logits = sum((network(read) for network in networks.values()), bias)
-            log_p = nn.functional.pad(logits, (1, 0)).log_softmax(2)[range(len(batch)), :, classes[batch]]
-            (-log_p * torch.from_numpy(weights[batch]).to(device)).mean().backward()
-            optimiser.step()
-            schedule.step()
-            optimiser.zero_grad()
+            in_threads(partial(step, batch, [own(read, reader.hardware.dtype) for own in inputs]), range(len(splits)))
             advance(1)
 
     whole, *by_fold = (
-        Probe(kinds, {lm: network.mlp(i) for lm, network in networks.items()}, bias[i].detach().cpu().numpy())
-        for i in range(len(splits))
+        Probe(kinds, {x.lm: x.absorbed(network.weights()) for x, network in zip(inputs, own, strict=True)})
+        for own in networks
     )
     return Fitted(whole, dict(zip([*splits][1:], by_fold, strict=True)))
