@@ -24,7 +24,7 @@ from pan_detector.training.preset import Kind, Preset
 from pan_detector.training.rows import Rows
 from pan_detector.training.sample import crop, in_turns
 from pan_detector.training.stopping import deciding_stages, with_exits
-from pan_detector.training.thresholds import thresholds
+from pan_detector.training.thresholds import RATES, flagged, thresholds
 
 from .helpers import CASUAL, LONG, excerpt, synthetic_corpus, synthetic_text
 
@@ -235,6 +235,16 @@ def test_a_few_texts_raise_only_the_old_thresholds_that_they_pass():
     old = thresholds(np.where(rows.words == 30, 0.9, 0.6), rows, True)
     new = thresholds(np.full(10, 0.7), plain_rows([0] * 10), False, Head.model_construct(thresholds=old))
     assert [(t.from_words, t.p_machine, t.humans) for t in new] == [(0, 0.9, 10), (160, 0.7, 10)] * 2
+
+
+def test_a_languages_stated_rate_does_not_rest_on_a_floor_that_its_own_texts_set():
+    rows = plain_rows([0] * 5000)
+    p, own = expit(np.random.default_rng(0).normal(3.0 * (rows.fold == 4))), np.arange(5000) < 500
+    whole, by_whole = Head.model_construct(thresholds=thresholds(p, rows, True)), {}
+    for fpr in RATES:
+        by_whole[fpr] = flagged(p, rows, fpr)[own]
+    strict = thresholds(p[own], rows[own], True, whole, by_whole)[0]
+    assert (p[own] > strict.p_machine).mean() <= 0.01 < 0.1 < strict.fpr_reached
 
 
 def test_no_threshold_lies_below_one_half():

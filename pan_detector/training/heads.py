@@ -27,7 +27,7 @@ from .fusion import Recipe, fit_fusion, left_out_log_odds, recalibrated
 from .preset import Preset
 from .rows import OTHER, Rows
 from .stopping import served, with_exits
-from .thresholds import thresholds
+from .thresholds import RATES, flagged, thresholds
 
 _EVERY_WINDOW = 10**9
 _BARELY = 0.01  # the weight that keeps a signal alone pointing its stated way
@@ -118,7 +118,11 @@ def _fit(
 
     def levels(own: np.ndarray, least: Head | None = None) -> list[Threshold]:
         readings = {True: p[:, -1], False: as_served} if stages[1:] else {True: p[:, -1]}
-        return [t for thorough, q in readings.items() for t in thresholds(q[own], texts[own], thorough, least, False)]
+        found = []
+        for thorough, q in readings.items():
+            by_least = {fpr: flagged(q, texts, fpr)[own] for fpr in RATES} if least else None
+            found += thresholds(q[own], texts[own], thorough, least, by_least)
+        return found
 
     head = Head(
         stages=stages,

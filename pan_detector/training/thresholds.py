@@ -1,6 +1,7 @@
 """Thresholds for the verdict machine, by a text's length, and the error rates that they have on other folds."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -41,17 +42,21 @@ def flagged(p: np.ndarray, rows: Rows, fpr: float, floor: float = 0.5) -> np.nda
 
 
 def thresholds(
-    p: np.ndarray, rows: Rows, thorough: bool, old: Head | None = None, may_lower: bool = True
+    p: np.ndarray, rows: Rows, thorough: bool, old: Head | None = None, by_old: Mapping[float, np.ndarray] | None = None
 ) -> list[Threshold]:
-    """`p` is out of fold. Human texts that are too few for a rate may raise `old` thresholds, but never lower them."""
-    p, rows, found = p[rows.y == HUMAN], rows[rows.y == HUMAN], []
+    """`p` is out of fold. Human texts that are too few for a rate may raise `old` thresholds, but never lower them.
+
+    Nor may texts that helped to set those. For them, `by_old` has by rate what `flagged` gave among all such texts.
+    """
+    humans = rows.y == HUMAN
+    p, rows, found = p[humans], rows[humans], []
     for fpr in RATES:
         bands = [(low, band, 0.5) for low, band in _bands(rows).items()]
-        if old and (not may_lower or len(rows) < humans_needed(fpr)):
+        if old and (by_old or len(rows) < humans_needed(fpr)):
             lows = sorted({t.from_words for t in old.thresholds})
             bands = [(low, rows.y == HUMAN, old.threshold(fpr, low, thorough).p_machine) for low in lows]
         for low, band, floor in bands:
-            above = flagged(p, rows, fpr, floor)
+            above = flagged(p, rows, fpr) & by_old[fpr][humans] if by_old else flagged(p, rows, fpr, floor)
             by_genre = {genre: above[rows.genre == genre] for genre in sorted(set(rows.genre.tolist()) - {""})}
             rates = {genre: float(own.mean()) for genre, own in by_genre.items() if len(own) >= _FEWEST_IN_A_GENRE}
             threshold = Threshold(
